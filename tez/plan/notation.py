@@ -37,10 +37,25 @@ def _build(model: Callable[..., Any], **fields: Any) -> Any:
     return model(**{name: value for name, value in fields.items() if value is not None})
 
 
+def _split_regrouping(step: s.Step, made: int) -> list[s.Step]:
+    """In `by [A] sum [B] avg #1`, the measure that uses this grouping's own result starts another."""
+    if isinstance(step, s.GroupAndTotal):
+        keys, measures = step.args.group_by, step.args.measures
+        for index, measure in enumerate(measures):
+            if index and any(isinstance(node, x.Result) and node.result > made for node in s.walk(measure)):
+                first = s.GroupAndTotal(args=s.GroupArgs(group_by=keys, measures=measures[:index]))
+                rest = s.GroupAndTotal(args=s.GroupArgs(measures=measures[index:]))
+                return [first, *_split_regrouping(rest, made + index)]
+    return [step]
+
+
 @v_args(inline=True)
 class _ToPlan(Transformer[Any, Any]):
     def plan(self, *steps: Any) -> s.Plan:
-        return s.Plan(steps=tuple(each for step in steps for each in (step if type(step) is list else [step])))
+        flat: list[s.Step] = []
+        for step in steps:
+            flat += step if type(step) is list else _split_regrouping(step, s.results_made(flat))
+        return s.Plan(steps=tuple(flat))
 
     def ask_back(self, reason: Any) -> s.AskBack:
         return s.AskBack(ask=reason.value)

@@ -1,6 +1,6 @@
 """A plan: tools applied one after another to a table."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
@@ -135,6 +135,15 @@ class AskBack(Node):
     """What the model writes in place of a plan."""
 
     ask: Literal["missing", "vague", "unsupported"]
+
+
+def results_made(steps: Iterable[Step]) -> int:
+    return sum(
+        len(step.args.measures)
+        if isinstance(step, GroupAndTotal)
+        else isinstance(step, Compute | Share | Change | RunningTotal)
+        for step in steps
+    )
 
 
 def walk(node: object) -> Iterator[BaseModel]:
