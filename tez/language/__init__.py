@@ -1,0 +1,22 @@
+"""Uzbek, Russian and English text, normalised and put word by word into English."""
+
+from tez.language.labels import read_label
+from tez.language.lexicon import synonyms
+from tez.language.places import is_place_or_currency
+from tez.language.question import read_question
+from tez.language.script import fold, skeleton, to_cyrillic
+from tez.language.tokens import LANGUAGES, Language, Phrase, Token
+
+__all__ = [
+    "LANGUAGES",
+    "Language",
+    "Phrase",
+    "Token",
+    "fold",
+    "is_place_or_currency",
+    "read_label",
+    "read_question",
+    "skeleton",
+    "synonyms",
+    "to_cyrillic",
+]

@@ -30,6 +30,7 @@ class Token:
     percent: bool = False
     ordinal: bool = False
     period: str | None = None  # in the spelling of tez.plan.period
+    place_or_currency: bool = False  # its senses then include ISO codes
 
 
 @dataclass(frozen=True, slots=True)

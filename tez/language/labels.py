@@ -1,0 +1,89 @@
+"""Reading a header, a glossary alias or a category value."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache
+
+from tez.language.calendar import english_name
+from tez.language.data import Tongue
+from tez.language.detect import TONGUE_OF, detect_language
+from tez.language.english import english_forms, is_everyday
+from tez.language.lexicon import english_senses, lexicon
+from tez.language.phrases import phrase_token, phrases_at
+from tez.language.readings import readings
+from tez.language.scan import LETTERS, Piece
+from tez.language.tokens import Token
+from tez.language.words import Word, read_word
+
+_PIECE = re.compile(rf"(\d+)|([%<>+])|{LETTERS}")
+# camelCase, and the end of an acronym in "USDRate" but not in "IDs".
+_HUMP = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-ZА-Я])(?=[A-ZА-Я][a-zа-я]{2})")
+_NO_CONTEXT: frozenset[str] = frozenset()
+
+
+def _is_part(key: str) -> bool:
+    if len(key) < 3:
+        return key in ("id", "no")
+    lemma = english_forms(key)[-1].stem
+    return key in lexicon("en").words or is_everyday(key) or lemma in english_senses()
+
+
+@lru_cache(maxsize=32768)
+def _split(word: str) -> tuple[str, ...]:
+    """At its humps, and between two English words that were run together."""
+    humps = _HUMP.split(word)
+    if len(humps) > 1:
+        return tuple(part for hump in humps for part in _split(hump))
+    key = word.lower()
+    if not key.isascii() or len(key) < 5 or any(reading.cost < 0.8 for reading in readings(key)):
+        return (word,)
+    for cut in sorted(range(3, len(key) - 1), key=lambda cut: abs(2 * cut - len(key))):
+        halves = key[:cut], key[cut:]
+        if any(map(_is_part, halves)) and all(_is_part(h) or (len(h) > 5 and readings(h)) for h in halves):
+            return word[:cut], word[cut:]
+    return (word,)
+
+
+def _pieces(text: str) -> Iterator[Piece]:
+    for match in _PIECE.finditer(text):
+        if match.lastindex:
+            yield Piece("digits" if match[1] else "symbol", match[0], *match.span())
+            continue
+        start = match.start()
+        for part in _split(match[0]):
+            yield Piece("word", part, start, start + len(part))
+            start += len(part)
+
+
+@lru_cache(maxsize=32768)
+def _read(piece: Piece, tongue: Tongue) -> Word:
+    text = piece.text
+    if piece.kind == "digits":
+        return Word(piece, Token("number", text, piece.start, piece.end, text, text, number=Decimal(text)))
+    if piece.kind == "symbol":
+        return Word(piece, Token("symbol", text, piece.start, piece.end, text, text, use="operator"))
+    # Capitals mark no names in a label.
+    word = read_word(piece._replace(text=text.lower()), tongue, _NO_CONTEXT)
+    token = replace(word.token, text=text)
+    if word.role in ("month", "weekday"):
+        name = english_name(word.role, word.value)
+        senses = tuple(dict.fromkeys((name, *token.senses)))
+        token = replace(token, gloss=name, senses=senses, use="content", period=f"{word.role}-{word.value}")
+    return word._replace(token=token)
+
+
+@lru_cache(maxsize=32768)
+def read_label(text: str) -> tuple[Token, ...]:
+    pieces = list(_pieces(text))
+    tongue = TONGUE_OF[detect_language(piece.text.lower() for piece in pieces if piece.kind == "word")]
+    words = [_read(piece, tongue) for piece in pieces]
+    tokens = []
+    while words:
+        found = phrases_at(words, tongue)
+        length = found[0][0] if found else 1
+        rivals = [reading for size, reading in found if size == length]
+        tokens.append(phrase_token(text, words[:length], rivals, _NO_CONTEXT) if found else words[0].token)
+        del words[:length]
+    return tuple(tokens)

@@ -1,0 +1,190 @@
+"""Reading a question into tokens."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from tez.language.calendar import Moment, english_name
+from tez.language.data import Tongue, settings
+from tez.language.detect import TONGUE_OF, detect_language
+from tez.language.forms import ORDINAL, Form
+from tez.language.labels import read_label
+from tez.language.literals import Literal
+from tez.language.numbers import number_at
+from tez.language.periods import period_at
+from tez.language.phrases import phrase_token, phrases_at
+from tez.language.ranges import complete
+from tez.language.scan import Piece, scan, tail_meanings
+from tez.language.script import fold
+from tez.language.tokens import Phrase, Token
+from tez.language.uzbek import detached_endings
+from tez.language.words import Word, read_word, spoken
+
+_SYMBOLS = {"≥": ">=", "≤": "<=", "≠": "!=", "<>": "!=", "==": "=", "×": "*"}
+_ROLES = {"%": "percent", ",": "comma"}
+_FOLLOW_UP = "what about"
+
+
+def _read_piece(piece: Piece, tongue: Tongue, context: frozenset[str], is_first: bool) -> Word:
+    key = fold(piece.text)
+    token = Token("word", piece.text, piece.start, piece.end, key, key, (key,))
+    if piece.kind == "word" and "_" in piece.text:
+        gloss = " ".join(part.gloss for part in read_label(piece.text))
+        return Word(piece, replace(token, gloss=gloss, senses=(gloss,)))
+    if piece.kind == "word":
+        word = read_word(piece, tongue, context, piece.text.islower() or (is_first and piece.text.istitle()))
+        return word._replace(role="") if word.role == "part" and key in context else word
+    if piece.kind == "quoted":
+        return Word(piece, replace(token, kind="quoted"))
+    if piece.kind == "symbol":
+        symbol = replace(token, kind="symbol", gloss=_SYMBOLS.get(key, key), stems=(), use="operator")
+        return Word(
+            piece, replace(symbol, use="function") if key == "," else symbol, role=_ROLES.get(key, "")
+        )
+    if piece.kind == "dash":
+        return Word(piece, replace(token, gloss="-"), role="dash")
+    form = Form(tongue, key, endings=tail_meanings(piece.tail) or ())
+    return Word(piece, replace(token, known=False), "", piece.kind, piece.text, form)
+
+
+def _is_range(left: Word, right: Word) -> bool:
+    if right.role in ("digits", "date"):
+        return left.role in ("digits", "date", "scale", "abbreviation", "percent", "unit")
+    return left.role == right.role and left.role in ("month", "weekday", "part", "roman")
+
+
+def _join_up(words: Sequence[Word], tongue: Tongue) -> list[Word]:
+    """Drops hyphens that are no range, and hands each detached ending to the word before it."""
+    joined: list[Word] = []
+    for word, following in zip(words, [*words[1:], None], strict=False):
+        last = joined[-1] if joined else None
+        endings = detached_endings(word.token.key) if tongue == "uz" and word.spelling else None
+        if word.role == "dash":
+            if last and following and _is_range(last, following):
+                joined.append(word._replace(role="range"))
+            elif last and following and tongue == "uz" and last.role == "digits":
+                is_ordinal = last.piece.end + 1 == following.piece.start and following.role not in (
+                    "scale",
+                    "abbreviation",
+                    "percent",
+                )
+                if is_ordinal and detached_endings(following.token.key) is None:
+                    joined[-1] = last._replace(form=last.form._replace(endings=(ORDINAL,)))
+        elif last and endings is not None:
+            if last.role != "digits":
+                endings = tuple(settings("uz/endings")["after_word"].get(word.token.key, endings))
+            token = replace(last.token, endings=spoken(last.token.endings + endings))
+            form = last.form._replace(endings=last.form.endings + endings)
+            joined[-1] = last._replace(token=token, form=form)
+        else:
+            joined.append(word)
+    return joined
+
+
+def _literals(words: Sequence[Word]) -> list[Literal]:
+    found, position = [], 0
+    while position < len(words):
+        word = words[position]
+        literal = (period_at(words, position) or number_at(words, position)) if word.role else None
+        if word.role == "roman" and literal is None and word.token.text.isupper():
+            following = words[position + 1 : position + 3]
+            if following[1:] and following[1].role == "roman":  # I и II квартал
+                literal = Literal(position, position + 1, (ORDINAL,), Decimal(word.value))
+        # By itself, "first" picks rows rather than counts them.
+        if literal is None or (
+            literal.after == position + 1
+            and word.token.senses[:1] == ("first",)
+            and not (words[position + 2 : position + 3] and words[position + 2].role == "ordinal")
+        ):
+            position += 1
+            continue
+        if literal.moment is None and literal.is_year:
+            literal.moment, literal.bare = Moment(literal.whole), True
+        found.append(literal)
+        position = literal.after
+    return found
+
+
+def _literal_token(text: str, literal: Literal, words: Sequence[Word]) -> Token:
+    own = words[literal.first : literal.after]
+    start, end = own[0].piece.start, own[-1].piece.end
+    period = literal.moment.spelling() if literal.moment else literal.spelled
+    names = [english_name(word.role, word.value) for word in own if word.role in ("month", "weekday")]
+    is_period = period is not None and not literal.bare
+    number = literal.number
+    if number is not None and literal.scale > 1 and number == int(number):
+        number = Decimal(int(number))
+    return Token(
+        kind="period" if is_period else "number",
+        text=text[start:end],
+        start=start,
+        end=end,
+        key=fold(text[start:end]),
+        gloss=period or f"{number:f}" + "%" * literal.percent,
+        stems=own[0].token.stems if len(own) == 1 else (),
+        senses=tuple(names),
+        endings=spoken(literal.endings),
+        corrected=any(word.token.corrected for word in own),
+        number=number,
+        multiplied=literal.scale > 1,
+        percent=literal.percent,
+        ordinal=literal.ordinal and period is None,
+        period=period,
+    )
+
+
+def _phrase(
+    text: str,
+    words: Sequence[Word],
+    first: int,
+    literals: Sequence[Literal],
+    tongue: Tongue,
+    context: frozenset[str],
+) -> tuple[int, Token] | None:
+    """The longest phrase here that spoils no number or period. "har bir" may take its "bir"."""
+    found = phrases_at(words[first:], tongue)
+    for length, reading in found:
+        touched = [lit for lit in literals if lit.first < first + length and lit.after > first]
+        if all(
+            lit.after - lit.first == 1 and (reading.entry.source != "subject" or lit.moment is None)
+            for lit in touched
+        ):
+            rivals = [other for size, other in found if size == length and other.cost >= reading.cost]
+            return length, phrase_token(text, words[first : first + length], rivals, context)
+    return None
+
+
+def _tokens(text: str, words: Sequence[Word], tongue: Tongue, context: frozenset[str]) -> Iterator[Token]:
+    literals = _literals(words)
+    phrases, position = {}, 0
+    while position < len(words):
+        if phrase := _phrase(text, words, position, literals, tongue, context):
+            phrases[position] = phrase
+            literals = [lit for lit in literals if not position <= lit.first < position + phrase[0]]
+        position += phrase[0] if phrase else 1
+    spans = phrases | {
+        literal.first: (literal.after - literal.first, _literal_token(text, literal, words))
+        for literal in complete(literals, words)
+    }
+    position = 0
+    while position < len(words):
+        length, token = spans.get(position, (1, words[position].token))
+        if words[position].role == "range":
+            token = replace(token, gloss="to", senses=("to",), use="operator")
+        position += length
+        if token.kind == "word" and length > 1:
+            detached = words[position - 1].form.endings if not words[position - 1].role else ()
+            token = replace(token, endings=spoken(token.endings + detached))
+        # Elsewhere than at the end of a clause, -chi makes a noun: omonatchi, a depositor.
+        if _FOLLOW_UP in token.endings and position < len(words) and words[position].role != "comma":
+            token = replace(token, endings=tuple(end for end in token.endings if end != _FOLLOW_UP))
+        yield token
+
+
+def read_question(text: str, context: frozenset[str] = frozenset()) -> Phrase:
+    """`context` holds the table's English senses and folded words."""
+    pieces = list(scan(text))
+    language = detect_language((piece.text for piece in pieces if piece.kind == "word"), context)
+    tongue = TONGUE_OF[language]
+    words = [_read_piece(piece, tongue, context, index == 0) for index, piece in enumerate(pieces)]
+    return Phrase(language, tuple(_tokens(text, _join_up(words, tongue), tongue, context)))

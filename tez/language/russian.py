@@ -1,0 +1,60 @@
+"""Russian words reduced to their dictionary forms."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+from tez.language.data import settings
+from tez.language.forms import Degree, Form
+from tez.language.script import fold
+
+_DEGREES: dict[str, Degree] = {"Supr": "superlative", "COMP": "comparative"}
+
+
+@cache
+def _analyser() -> Any:
+    import pymorphy3
+
+    return pymorphy3.MorphAnalyzer()
+
+
+def plain(word: str) -> str:
+    return word.lower().replace("ё", "е")
+
+
+@lru_cache(maxsize=16384)
+def is_russian(word: str) -> bool:
+    return bool(_analyser().word_is_known(plain(word)))
+
+
+@lru_cache(maxsize=16384)
+def russian_forms(word: str) -> tuple[Form, ...]:
+    """The word as typed, then its lemmas from likeliest to least likely."""
+    word = plain(word)
+    parses = _analyser().parse(word)[:6]
+    forms = [Form("ru", word, plural={"NOUN", "plur"} <= parses[0].tag.grammemes)]
+    for parse in parses:
+        marks = parse.tag.grammemes
+        cost = 0.1 + (parses[0].score - parse.score) / 2 + (0 if parse.is_known else 0.6)
+        degree = next((degree for mark, degree in _DEGREES.items() if mark in marks), None)
+        # The lemma of наибольшей or выданных is another word altogether, so try the masculine first.
+        if marks & {"Supr", "PRTF", "PRTS", "Anum"}:
+            full = {"PRTF"} if "PRTS" in marks else set()
+            if masculine := parse.inflect({"masc", "sing", "nomn"} | full):
+                forms.append(Form("ru", plain(masculine.word), cost))
+                cost += 0.4
+        forms.append(Form("ru", plain(parse.normal_form), cost, (), {"NOUN", "plur"} <= marks, degree))
+    return tuple(sorted(forms, key=lambda form: form.cost))
+
+
+@cache
+def _ending(romanised: bool) -> re.Pattern[str]:
+    endings = settings("ru/endings")["inflections"]
+    if romanised:
+        endings = fold(endings) + " " + settings("ru/endings")["romanised"]
+    return re.compile(rf"(?<=...)(?:{'|'.join(endings.split())})$")
+
+
+def rough_stem(word: str) -> str:
+    """Without whatever looks like an ending, in either alphabet. Needs no dictionary."""
+    return _ending(word.isascii()).sub("", word)

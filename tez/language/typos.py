@@ -1,0 +1,81 @@
+"""Mending a misspelt word when only one thing can have been meant."""
+
+from collections import defaultdict
+from functools import cache
+
+from tez.language.data import Tongue
+from tez.language.english import is_english
+from tez.language.lexicon import english_senses, lexicon
+from tez.language.readings import Reading, is_real_word, ranked
+from tez.language.russian import plain, rough_stem
+from tez.language.script import CYRILLIC, fold
+from tez.language.uzbek import uzbek_forms
+
+_SHORTEST = 4
+_SAFE_TO_SWAP = 7
+_LONG = 9  # from here on, two slips are forgiven
+
+
+@cache
+def _vocabulary(tongue: Tongue) -> dict[str, list[str]]:
+    """By first letter, which people seldom get wrong."""
+    words = {word.rstrip("-") for word in lexicon(tongue).words}
+    if tongue == "ru":
+        words |= {rough_stem(word) for word in words}
+    elif tongue == "en":
+        words |= english_senses()
+    index = defaultdict(list)
+    for word in sorted(words):
+        index[word[:1]].append(word)
+    return dict(index)
+
+
+def _respellings(word: str, tongue: Tongue, context: frozenset[str]) -> dict[str, int]:
+    """Each with its number of slips."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    typed = plain(word) if tongue == "ru" else fold(word)
+    stems = {
+        "uz": [form.stem.rstrip("-") for form in uzbek_forms(typed)],
+        "ru": [typed, rough_stem(typed)],
+        "en": [typed, typed.removesuffix("s")],
+    }[tongue]
+    choices = _vocabulary(tongue).get(typed[:1], [])
+    if tongue == "en":
+        choices = choices + sorted(known for known in context if known[:1] == typed[:1] and is_english(known))
+    found: dict[str, int] = {}
+    for stem in dict.fromkeys(stem for stem in stems if len(stem) >= _SHORTEST):
+        allowed = 1 + (len(stem) >= _LONG)
+        for match, slips, _ in process.extract(stem, choices, scorer=OSA.distance, score_cutoff=allowed):
+            found.setdefault(match + typed[len(stem) :], int(slips))
+    return found
+
+
+def mend(word: str, tongue: Tongue, context: frozenset[str]) -> str | None:
+    cyrillic, key = bool(CYRILLIC.search(word)), fold(word)
+    if not key.isalpha():
+        return None
+    if tongue != "uz":
+        tongue = "ru" if cyrillic else "en"
+    if is_real_word(word, tongue) or is_real_word(word, "en"):
+        return None
+    candidates: list[tuple[tuple[int, bool, bool], str, Reading]] = []
+    for spelling, slips in _respellings(word, tongue, context).items():
+        if tongue == "ru" and not is_real_word(spelling, tongue):
+            continue
+        for best in [reading for reading in ranked(spelling, tongue, context) if reading.tongue == tongue][
+            :1
+        ]:
+            in_table = not context.isdisjoint(best.entry.senses)
+            is_grammar = best.entry.source in ("grammar", "literal")
+            # One letter for another often makes a real word that the lexicon lacks.
+            swapped = tongue != "ru" and len(spelling) == len(key) and sorted(spelling) != sorted(key)
+            doubtful = len(key) <= _SHORTEST or (swapped and len(best.form.stem) < _SAFE_TO_SWAP)
+            if not doubtful or ((in_table or is_grammar) and len(spelling) > _SHORTEST):
+                candidates.append(((slips, not in_table, not is_grammar), spelling, best))
+    if not candidates:
+        return None
+    rank, spelling, _ = min(candidates, key=lambda candidate: (candidate[0], candidate[2].cost))
+    meanings = {reading.entry.senses[0] for other, _, reading in candidates if other == rank}
+    return spelling if len(meanings) == 1 else None
