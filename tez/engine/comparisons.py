@@ -63,6 +63,14 @@ def compare_values(left: Value, op: str, right: Value) -> str:
     return f"{left.sql} {op} {right.sql}"
 
 
+def as_period(scalar: Scalar) -> Period | None:
+    """What a literal means beside a date: 2024 is a year and "2024-03-15" is a day."""
+    try:
+        return scalar if isinstance(scalar, Period) else Period(period=str(scalar))
+    except ValueError:
+        return None
+
+
 def period_bounds(period: Period, report_date: date | None) -> tuple[date, date]:
     """The first and last day of a period that does not recur."""
     if report_date is None and period.is_relative:
@@ -135,15 +143,10 @@ def _number_span(value: Value, scalar: Scalar, report_date: date | None) -> _Spa
 
 
 def _date_span(value: Value, scalar: Scalar, report_date: date | None) -> _Span | None:
-    if isinstance(scalar, float):
-        return None
-    if isinstance(scalar, int) and value.part and scalar <= 53:
-        return _Span(f"{value.part}({value.sql})", scalar, scalar, recurs=True)  # month [Date] = 3
-    if isinstance(scalar, int) and scalar < 1000:
-        return None
-    try:
-        period = scalar if isinstance(scalar, Period) else Period(period=str(scalar))
-    except ValueError:
+    period = as_period(scalar)
+    if period is None:
+        if isinstance(scalar, int) and value.part and scalar <= 53:
+            return _Span(f"{value.part}({value.sql})", scalar, scalar, recurs=True)  # month [Date] = 3
         return _moment_span(value, str(scalar))
     if period.recurring:
         return _recurring_span(value, period, period.recurring)
