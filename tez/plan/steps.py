@@ -1,6 +1,6 @@
 """A plan: tools applied one after another to a table."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
@@ -168,3 +168,12 @@ def columns_used(node: object) -> list[str]:
             if field in _COLUMN_FIELDS or (field == "value" and isinstance(part, ComputeArgs)):
                 names += [each for each in (held if isinstance(held, tuple) else (held,)) if isinstance(each, str)]
     return list(dict.fromkeys(names))
+
+
+def rewrite(node: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy with `change` applied to every node, innermost first."""
+    if isinstance(node, tuple):
+        return tuple(rewrite(item, change) for item in node)
+    if isinstance(node, BaseModel):
+        return change(node.model_copy(update={name: rewrite(held, change) for name, held in node.__dict__.items()}))
+    return node

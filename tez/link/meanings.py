@@ -1,0 +1,98 @@
+"""Words reduced to what they may mean, so that a question and a label can be compared in any language."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tez.language import read_label, skeleton, synonyms
+from tez.language.tokens import Token
+
+LATER_SENSE, SYNONYM, PART_OF_SENSE, SAME_ROOT = 0.93, 0.8, 0.7, 0.82
+OPERATOR_WEIGHT = 0.4
+_ROOT_LENGTH = 6
+_PARTING = {",", "and", "or", "but"}
+_WORD = re.compile(r"[^\W_]+(?:['‘’ʻʼ`][^\W_]+)*")
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One word's worth of meaning. A token whose sense is "date of birth" fills two slots."""
+
+    token: int
+    start: int
+    end: int
+    meanings: dict[str, float]  # how surely it means each; "=x" is a spelling, "~x" a root
+    weight: float = 1.0
+    clause: int = 0  # a name never reaches across a comma or an "and"
+
+
+def label_slots(label: str) -> list[Slot]:
+    tokens = read_label(label)
+    return _slots(tokens, widen=False) or [
+        Slot(index, token.start, token.end, {f"={skeleton(token.key)}": 1.0}, OPERATOR_WEIGHT)
+        for index, token in enumerate(tokens)
+        if token.kind != "symbol"
+    ]
+
+
+def spelling_slots(label: str) -> list[Slot]:
+    """Without the lexicon, for columns with too many values to gloss."""
+    return [
+        Slot(index, word.start(), word.end(), {f"={skeleton(word[0])}": 1.0, word[0].lower(): 1.0})
+        for index, word in enumerate(_WORD.finditer(label))
+    ]
+
+
+def question_slots(tokens: Sequence[Token]) -> list[Slot]:
+    return _slots(tokens, widen=True)
+
+
+def _slots(tokens: Sequence[Token], widen: bool) -> list[Slot]:
+    slots, clause = [], 0
+    for index, token in enumerate(tokens):
+        clause += token.gloss in _PARTING
+        if token.kind == "symbol" or token.use == "function":
+            continue
+        is_content = token.use == "content" and token.kind != "number"
+        for meanings in _meanings(token, widen):
+            slots.append(Slot(index, token.start, token.end, meanings, 1.0 if is_content else OPERATOR_WEIGHT, clause))
+    return slots
+
+
+def _meanings(token: Token, widen: bool) -> list[dict[str, float]]:
+    shared = {f"={skeleton(form)}": 1.0 for form in (token.key, *token.stems)}
+    senses = token.senses or (token.key,)
+    if token.kind == "quoted":
+        return [shared]
+    for rank, sense in enumerate(senses):
+        strength = LATER_SENSE if rank else 1.0
+        _add(shared, sense, strength, widen)
+        if rank and " " in sense:
+            for word in _content_words(sense):
+                _add(shared, word, PART_OF_SENSE, widen=False)
+    if widen and token.kind == "word":
+        # Headers are often cut short: "temp", "pop", "educ".
+        shared |= {f"<{senses[0][:size]}": SAME_ROOT for size in range(3, len(senses[0]))}
+    elif not token.known:
+        shared[f"<{token.key}"] = 1.0
+    if " " not in senses[0]:
+        return [shared]
+    parts = []
+    for word in _content_words(senses[0]):
+        parts.append(dict(shared))
+        _add(parts[-1], word, 1.0, widen)
+    return parts or [shared]
+
+
+def _content_words(sense: str) -> list[str]:
+    return [(token.senses or (token.key,))[0] for token in read_label(sense) if token.use != "function"]
+
+
+def _add(meanings: dict[str, float], word: str, strength: float, widen: bool) -> None:
+    found = {word: strength}
+    if widen:
+        found = dict.fromkeys(synonyms(word), strength * SYNONYM) | found
+    if len(word) >= _ROOT_LENGTH and " " not in word:
+        found[f"~{word[:_ROOT_LENGTH]}"] = strength * SAME_ROOT
+    for meaning, sureness in found.items():
+        meanings[meaning] = max(sureness, meanings.get(meaning, 0.0))

@@ -1,0 +1,61 @@
+"""Puts a question's number into the unit of what it is compared with."""
+
+from decimal import Decimal
+
+from tez.link.links import Literal
+from tez.plan import expressions as x
+from tez.plan import steps as s
+from tez.table import Column, Table
+
+
+def in_unit_of(subject: x.Expression, literal: Literal, plan: s.Plan, table: Table) -> int | float:
+    """5 mln against a column in thousands is 5000, and 15% against fractions is 0.15."""
+    number = literal.number or Decimal(0)
+    subject = _defined(subject, plan)
+    column = _measured_column(subject, plan, table)
+    largest = column.maximum if column and isinstance(column.maximum, int | Decimal | float) else None
+    if literal.percent:
+        is_ratio = isinstance(subject, x.Arithmetic) and subject.op == "/"
+        if is_ratio or (column and column.unit != "%" and largest is not None and 0 < largest <= 1):
+            number /= 100
+    elif column and column.scale > 1:
+        is_written_out = largest is not None and number >= column.scale * 100 and number > largest * 100
+        is_written_out |= isinstance(subject, str) and largest is not None and number > max(largest, column.scale)
+        if literal.multiplied or is_written_out:
+            number /= column.scale
+    return x.plan_number(number)
+
+
+def _defined(subject: x.Expression, plan: s.Plan) -> x.Expression:
+    """A result's own expression, when it has one."""
+    if not isinstance(subject, x.Result):
+        return subject
+    made: list[x.Expression] = []
+    for step in plan.steps:
+        match step.args:
+            case s.GroupArgs(measures=measures):
+                made += measures
+            case s.ComputeArgs(value=value):
+                made.append(value)
+            case s.ChangeArgs(percent=True) | s.ShareArgs():
+                made.append(100)
+            case s.ChangeArgs(column=column) | s.RunningTotalArgs(column=column):
+                made.append(made[column.result - 1] if isinstance(column, x.Result) else column)
+        if len(made) >= subject.result:
+            return made[subject.result - 1]
+    return subject
+
+
+def _measured_column(subject: x.Expression, plan: s.Plan, table: Table) -> Column | None:
+    match subject:
+        case str():
+            return next((column for column in table.columns if column.name == subject), None)
+        case x.Measure(of=of, aggregate=aggregate) if of is not None and aggregate != "count_distinct":
+            return _measured_column(_defined(of, plan), plan, table)
+        case x.Arithmetic(op="+" | "-" | "*", left=left, right=right):
+            sides = [_measured_column(side, plan, table) for side in (left, right)]
+            return max(filter(None, sides), key=lambda column: (column.scale, column.role != "rate"), default=None)
+        case x.Arithmetic(op="/", left=left, right=right):
+            divisor = _measured_column(right, plan, table)
+            return None if divisor and divisor.scale > 1 else _measured_column(left, plan, table)
+    return None

@@ -1,0 +1,122 @@
+"""What the model reads: the table's columns, the previous plan, and the glossed question with its links."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from tez.link import Links, Literal
+from tez.plan.period import Period
+from tez.plan.steps import Plan
+from tez.planner import base
+from tez.planner.codec import Inexpressible, spell
+from tez.planner.handles import Handles
+from tez.planner.vocabulary import OWN_INDEX
+
+_MAX_COLUMN_HINTS = 3
+_LENGTHS = (("day", 1), ("month", 31), ("quarter", 92), ("half", 184), ("year", 366))
+
+
+class Own(str):
+    """One of the model's own tokens, as against text that only looks like one."""
+
+
+class Encoder:
+    def __init__(self, tokenizer_file: Path) -> None:
+        tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        self._text = lru_cache(50_000)(lambda text: tokenizer.encode(f" {text}").ids)
+
+    def __call__(self, pieces: list[str]) -> list[int]:
+        tokens = []
+        for piece in pieces:
+            tokens += [base.TEXT_TOKENS + OWN_INDEX[piece]] if isinstance(piece, Own) else self._text(piece)
+        return tokens
+
+
+def table_prefix(handles: Handles) -> list[str]:
+    pieces: list[str] = []
+    for handle, field in handles.fields.items():
+        role = "snapshot" if field.name == handles.table.snapshot_column else field.column.role
+        pieces += [*filter(None, [field.gloss]), Own(handle), Own(f"<{role}>")]
+    return pieces
+
+
+def question_prompt(links: Links, handles: Handles, previous: Plan | None) -> list[str]:
+    pieces = [*_previous_plan(previous, handles), Own(f"<{links.phrase.language[:2]}>")]
+    marks = _marks(links, handles)
+    linked = links.linked_tokens
+    named = {index for literal in handles.literals.values() if literal.kind == "value" for index in literal.tokens}
+    for index, token in enumerate(links.phrase.tokens):
+        if token.kind == "number":
+            pieces += ["%"] * token.percent + ["th"] * token.ordinal
+        elif token.kind == "period":
+            pieces.append(_period_words(Period(period=token.period or "")))
+        elif token.kind == "quoted":
+            pieces += ['"'] if index in linked else [Own("<stranger>")]
+        elif index in named and (not token.known or links.is_name(index)):
+            pass  # a name's spelling would only cost tokens
+        elif token.known or (links.phrase.language == "en" and not links.is_name(index)):
+            pieces += filter(None, [token.gloss.lower()[:40]])
+            pieces += [Own("<stranger>")] * (index not in linked and links.is_name(index))
+        else:
+            pieces.append(Own("<stranger>" if index not in linked and links.is_name(index) else "<unknown>"))
+        pieces += [*map(Own, marks[index]), *token.endings]
+    return [*pieces, Own("<plan>")]
+
+
+def _period_words(period: Period) -> str:
+    """How long a period is, which is all that a plan's shape depends on."""
+    if period.is_relative:
+        return " ".join(word for word in period.period.split("-") if not word.isdigit())
+    if period.recurring:
+        return period.recurring.part
+    first, last = period.bounds(date.min)
+    return next(word for word, days in _LENGTHS if (last - first).days < days)
+
+
+def _previous_plan(previous: Plan | None, handles: Handles) -> list[str]:
+    try:
+        words = spell(previous, handles, carried_only=True) if previous else []
+    except Inexpressible:
+        words = []
+    return [Own("<before>"), *map(Own, words)] if words and all(word in OWN_INDEX for word in words) else []
+
+
+def _marks(links: Links, handles: Handles) -> dict[int, list[str]]:
+    """The handles to put after each token."""
+    marks: dict[int, list[str]] = defaultdict(list)
+    for is_sure in (True, False):
+        after: dict[int, list[str]] = defaultdict(list)
+        for mention in links.mentions:
+            handle, last = handles.of_column(mention.column), max(mention.tokens)
+            if handle and mention.is_sure == is_sure and handle not in marks[last] + after[last]:
+                after[last].append(handle)
+        for last, found in after.items():
+            marks[last] += found if is_sure or not found else ["<maybe>", *found]
+    for handle, literal in handles.literals.items():
+        if literal.tokens:
+            marks[max(literal.tokens)] += [handle, *_hints(literal, handles)]
+    return marks
+
+
+def _hints(literal: Literal, handles: Handles) -> Iterator[str]:
+    """The columns that hold a literal."""
+    names = [*literal.values, *literal.terms]
+    if literal.kind != "value":
+        names = [
+            field.name
+            for field in handles.fields.values()
+            if field.column.role == "identifier"
+            and literal.number is not None
+            and literal.number > 100
+            and literal.number in field.column.values
+        ]
+    elif not names:
+        yield "<inside>"
+        names = list(literal.fragments)
+    elif literal.partial or literal.near:
+        yield "<maybe>"
+    yield from filter(None, map(handles.of_column, names[:_MAX_COLUMN_HINTS]))

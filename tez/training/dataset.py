@@ -1,0 +1,87 @@
+"""Builds the training examples: `python -m tez.training.dataset FOLDER [--corpora FOLDER]`."""
+
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+
+from tez.errors import TezError
+from tez.link import Linker
+from tez.planner.prompt import Own
+from tez.table import Table
+from tez.training.examples import Example, make_example
+from tez.training.invented import Written, build_table, load_spec, spec_files, written_questions
+
+SOURCES = ("written", "generated", "corpora")
+_OWN_MARK = "\t"  # no gloss starts with one
+
+
+def load_examples(path: Path) -> list[Example]:
+    def pieces(stored: list[str]) -> tuple[str, ...]:
+        return tuple(Own(piece[1:]) if piece.startswith(_OWN_MARK) else piece for piece in stored)
+
+    with path.open(encoding="utf-8") as lines:
+        return [Example(pieces(prefix), pieces(prompt), tuple(answer)) for prefix, prompt, answer in map(json.loads, lines)]
+
+
+def _line(example: Example) -> str:
+    prefix, prompt = (
+        [_OWN_MARK * isinstance(piece, Own) + piece for piece in part] for part in (example.prefix, example.prompt)
+    )
+    return json.dumps([prefix, prompt, example.answer], ensure_ascii=False) + "\n"
+
+
+def _questions(source: str, corpora: Path | None, generated: int, seed: int) -> Iterator[tuple[Table, list[Written]]]:
+    if source == "corpora":
+        from tez.training.corpora import load_corpora
+
+        yield from load_corpora(corpora, seed) if corpora else ()
+        return
+    paths = spec_files()
+    for path in paths:
+        spec = load_spec(path)
+        table = build_table(path.stem, spec)
+        if source == "written":
+            yield table, written_questions(spec)
+        else:
+            from tez.training.generator import generate
+
+            yield table, generate(spec, table, generated // len(paths), seed + zlib.crc32(path.stem.encode()))
+
+
+def _write(path: Path, tables: Iterable[tuple[Table, list[Written]]], source: str) -> Counter[str]:
+    tally: Counter[str] = Counter()
+    partial = path.with_suffix(".partial")
+    with partial.open("w", encoding="utf-8") as kept, path.with_suffix(".log").open("w", encoding="utf-8") as dropped:
+        for table, questions in tables:
+            linker = Linker(table)
+            for question in questions:
+                try:
+                    kept.write(_line(make_example(question, linker, unlinked_asks_back=source == "written")))
+                    tally["kept"] += 1
+                except TezError as error:
+                    dropped.write(f"{question.text} => {question.notation}: {error}\n")
+                    tally["dropped"] += 1
+            table.close()
+    partial.replace(path)
+    return tally
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--corpora", type=click.Path(exists=True, path_type=Path), help="Questions with SQL, as JSON Lines.")
+@click.option("--generated", default=50_000, show_default=True, help="How many questions to generate.")
+@click.option("--source", "sources", multiple=True, type=click.Choice(SOURCES), default=SOURCES)
+@click.option("--seed", default=0, show_default=True)
+def main(folder: Path, corpora: Path | None, generated: int, sources: tuple[str, ...], seed: int) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for source in sources:
+        tally = _write(folder / f"{source}.jsonl", _questions(source, corpora, generated, seed), source)
+        click.echo(f"{source}: {tally['kept']} kept, {tally['dropped']} dropped")
+
+
+if __name__ == "__main__":
+    main()
