@@ -24,7 +24,8 @@ def _votes(word: str) -> dict[Language, float]:
     votes: dict[Language, float] = {}
     if cyrillic and is_russian(word):
         votes["ru"] = 1
-    if any(form.fits_name and len(key) - len(form.stem) > 2 < len(form.stem) for form in uzbek_forms(key)):
+    inflected = (form for form in uzbek_forms(key) if form.fits_name or "not" in form.endings)
+    if any(2 < len(form.stem) < len(key) - 2 for form in inflected):
         votes[uzbek] = 0.45
     for reading in readings(word):
         language = uzbek if reading.tongue == "uz" else reading.tongue

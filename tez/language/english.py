@@ -1,6 +1,7 @@
 """English lemmas, and the inflection of glosses."""
 
 from functools import cache, lru_cache
+from itertools import islice
 
 from tez.language.data import lexicon_path, lines, settings
 from tez.language.forms import Degree, Form
@@ -19,8 +20,13 @@ def is_english(key: str) -> bool:
     return key in _ranks() or key in english_senses()
 
 
+@cache
+def everyday_words() -> frozenset[str]:
+    return frozenset(islice(_ranks(), _EVERYDAY_RANK))
+
+
 def is_everyday(key: str) -> bool:
-    return _ranks().get(key, _EVERYDAY_RANK) < _EVERYDAY_RANK or key in english_senses()
+    return key in everyday_words() or key in english_senses()
 
 
 @cache

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from tez.language.calendar import english_name
-from tez.language.data import Tongue
+from tez.language.data import Tongue, settings
 from tez.language.detect import TONGUE_OF, detect_language
 from tez.language.english import english_forms, is_everyday
 from tez.language.lexicon import english_senses, lexicon
@@ -79,6 +79,10 @@ def read_label(text: str) -> tuple[Token, ...]:
     pieces = list(_pieces(text))
     tongue = TONGUE_OF[detect_language(piece.text.lower() for piece in pieces if piece.kind == "word")]
     words = [_read(piece, tongue) for piece in pieces]
+    if len(words) > 1 and (sense := settings("en/forms")["closing_a_label"].get(words[-1].token.key)):
+        words[-1] = words[-1]._replace(
+            token=replace(words[-1].token, gloss=sense, senses=(sense,), use="content")
+        )
     tokens = []
     while words:
         found = phrases_at(words, tongue)

@@ -88,7 +88,7 @@ def blurred_uzbek() -> dict[str, list[Entry]]:
 @cache
 def romanised_russian() -> dict[str, list[Entry]]:
     words = lexicon("ru").words
-    index = defaultdict(list)
+    index: dict[str, list[Entry]] = defaultdict(list)
     for key, entries in zip(fold("\n".join(words)).split("\n"), words.values(), strict=True):
         index[key] += entries
     return dict(index)

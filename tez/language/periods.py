@@ -12,7 +12,18 @@ from tez.language.words import Word
 
 _LONGEST = 8
 _MOST_UNITS = 9999
-_OPENERS = {"year", "small", "date", "month", "weekday", "part", "named", "unit_quarter", "unit_year"}
+_OPENERS = {
+    "year",
+    "small",
+    "roman",
+    "date",
+    "month",
+    "weekday",
+    "part",
+    "named",
+    "unit_quarter",
+    "unit_year",
+}
 _OPENERS |= {"start", "end", "since", "this", "last", "latest", "next", "unit_month", "unit_week"}
 _INNER = {"count", "half", "of", "the", "comma", "to", "dateword", "unit_day", "unit_half", "units", "years"}
 
@@ -32,7 +43,7 @@ def _item(words: Sequence[Word], position: int) -> _Item:
         if number.number not in range(1, _MOST_UNITS + 1) or number.percent or counts_rows:
             name = ""
         return _Item(name, str(int(number.number or 0)), number.after, number.endings)
-    name = "small" if word.role == "roman" else word.role
+    name = word.role
     if name == "unit":
         name = f"unit_{word.value}" if not word.form.plural else "years" if word.value == "year" else "units"
     return _Item(name, word.value, position + 1, word.form.endings)
@@ -58,7 +69,7 @@ def _moment(found: dict[str, str]) -> Moment:
     if "date" in found:
         return read_date(found["date"])
     year = int(found["year"]) if "year" in found else None
-    small = int(found["small"]) if "small" in found else None
+    small = next((int(found[name]) for name in ("small", "roman") if name in found), None)
     moment = Moment(year, edge=next((edge for edge in ("start", "end") if edge in found), None))
     if "month" in found:
         return moment._replace(unit="month", number=int(found["month"]), day=small)

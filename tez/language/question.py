@@ -13,31 +13,33 @@ from tez.language.literals import Literal
 from tez.language.numbers import number_at
 from tez.language.periods import period_at
 from tez.language.phrases import phrase_token, phrases_at
-from tez.language.ranges import complete
+from tez.language.ranges import complete, gloss_bounds
 from tez.language.scan import Piece, scan, tail_meanings
 from tez.language.script import fold
 from tez.language.tokens import Phrase, Token
 from tez.language.uzbek import detached_endings
 from tez.language.words import Word, read_word, spoken
 
-_SYMBOLS = {"≥": ">=", "≤": "<=", "≠": "!=", "<>": "!=", "==": "=", "×": "*"}
+_SYMBOLS = {"≥": ">=", "≤": "<=", "≠": "!=", "<>": "!=", "==": "=", "×": "*", ";": ","}
 _ROLES = {"%": "percent", ",": "comma"}
+_AMOUNT_ENDS = ("scale", "abbreviation", "percent")
 _FOLLOW_UP = "what about"
 
 
-def _read_piece(piece: Piece, tongue: Tongue, context: frozenset[str], is_first: bool) -> Word:
+def _read_piece(piece: Piece, tongue: Tongue, context: frozenset[str], previous: str) -> Word:
     key = fold(piece.text)
     token = Token("word", piece.text, piece.start, piece.end, key, key, (key,))
     if piece.kind == "word" and "_" in piece.text:
         gloss = " ".join(part.gloss for part in read_label(piece.text))
         return Word(piece, replace(token, gloss=gloss, senses=(gloss,)))
     if piece.kind == "word":
-        word = read_word(piece, tongue, context, piece.text.islower() or (is_first and piece.text.istitle()))
+        word = read_word(piece, tongue, context, previous)
         return word._replace(role="") if word.role == "part" and key in context else word
     if piece.kind == "quoted":
         return Word(piece, replace(token, kind="quoted"))
     if piece.kind == "symbol":
-        symbol = replace(token, kind="symbol", gloss=_SYMBOLS.get(key, key), stems=(), use="operator")
+        key = _SYMBOLS.get(key, key)
+        symbol = replace(token, kind="symbol", gloss=key, stems=(), use="operator")
         return Word(
             piece, replace(symbol, use="function") if key == "," else symbol, role=_ROLES.get(key, "")
         )
@@ -49,7 +51,7 @@ def _read_piece(piece: Piece, tongue: Tongue, context: frozenset[str], is_first:
 
 def _is_range(left: Word, right: Word) -> bool:
     if right.role in ("digits", "date"):
-        return left.role in ("digits", "date", "scale", "abbreviation", "percent", "unit")
+        return left.role in ("digits", "date", "unit", *_AMOUNT_ENDS)
     return left.role == right.role and left.role in ("month", "weekday", "part", "roman")
 
 
@@ -63,15 +65,13 @@ def _join_up(words: Sequence[Word], tongue: Tongue) -> list[Word]:
             if last and following and _is_range(last, following):
                 joined.append(word._replace(role="range"))
             elif last and following and tongue == "uz" and last.role == "digits":
-                is_ordinal = last.piece.end + 1 == following.piece.start and following.role not in (
-                    "scale",
-                    "abbreviation",
-                    "percent",
+                is_counted = (
+                    following.role in _AMOUNT_ENDS or detached_endings(following.token.key) is not None
                 )
-                if is_ordinal and detached_endings(following.token.key) is None:
+                if last.piece.end + 1 == following.piece.start and not is_counted:  # 2-o'rin
                     joined[-1] = last._replace(form=last.form._replace(endings=(ORDINAL,)))
         elif last and endings is not None:
-            if last.role != "digits":
+            if last.role != "digits" or last.form.endings:
                 endings = tuple(settings("uz/endings")["after_word"].get(word.token.key, endings))
             token = replace(last.token, endings=spoken(last.token.endings + endings))
             form = last.form._replace(endings=last.form.endings + endings)
@@ -79,6 +79,12 @@ def _join_up(words: Sequence[Word], tongue: Tongue) -> list[Word]:
         else:
             joined.append(word)
     return joined
+
+
+def _picks_first(literal: Literal, words: Sequence[Word]) -> bool:
+    """By itself "first" is no number, unless it opens a range: "first and second quarter"."""
+    is_first = literal.after == literal.first + 1 and words[literal.first].token.senses[:1] == ("first",)
+    return is_first and not any(word.role == "ordinal" for word in words[literal.after + 1 :][:1])
 
 
 def _literals(words: Sequence[Word]) -> list[Literal]:
@@ -90,12 +96,7 @@ def _literals(words: Sequence[Word]) -> list[Literal]:
             following = words[position + 1 : position + 3]
             if following[1:] and following[1].role == "roman":  # I и II квартал
                 literal = Literal(position, position + 1, (ORDINAL,), Decimal(word.value))
-        # By itself, "first" picks rows rather than counts them.
-        if literal is None or (
-            literal.after == position + 1
-            and word.token.senses[:1] == ("first",)
-            and not (words[position + 2 : position + 3] and words[position + 2].role == "ordinal")
-        ):
+        if literal is None or _picks_first(literal, words):
             position += 1
             continue
         if literal.moment is None and literal.is_year:
@@ -123,7 +124,7 @@ def _literal_token(text: str, literal: Literal, words: Sequence[Word]) -> Token:
         gloss=period or f"{number:f}" + "%" * literal.percent,
         stems=own[0].token.stems if len(own) == 1 else (),
         senses=tuple(names),
-        endings=spoken(literal.endings),
+        endings=spoken(literal.endings) + (_FOLLOW_UP,) * (literal.bare and literal.ordinal),  # 2023-chi?
         corrected=any(word.token.corrected for word in own),
         number=number,
         multiplied=literal.scale > 1,
@@ -186,5 +187,7 @@ def read_question(text: str, context: frozenset[str] = frozenset()) -> Phrase:
     pieces = list(scan(text))
     language = detect_language((piece.text for piece in pieces if piece.kind == "word"), context)
     tongue = TONGUE_OF[language]
-    words = [_read_piece(piece, tongue, context, index == 0) for index, piece in enumerate(pieces)]
-    return Phrase(language, tuple(_tokens(text, _join_up(words, tongue), tongue, context)))
+    before = ["", *(piece.text for piece in pieces)]
+    words = [_read_piece(piece, tongue, context, before[index]) for index, piece in enumerate(pieces)]
+    tokens = list(_tokens(text, _join_up(words, tongue), tongue, context))
+    return Phrase(language, tuple(gloss_bounds(tokens)))

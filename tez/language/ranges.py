@@ -1,10 +1,12 @@
 """What one number or period leaves unsaid because another says it: "10 to 20 mln", "1-15 March 2011"."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from tez.language.calendar import Moment
 from tez.language.literals import Literal
+from tez.language.tokens import Token
 from tez.language.words import Word
 
 _JOINING = {"to", "until", "through", "and", "or", "with", "by", "-"}
@@ -37,7 +39,8 @@ def _carry(left: Literal, right: Literal, joint: str, words: Sequence[Word]) -> 
             elif right.moment.unit in ("quarter", "half") and left.whole < right.moment.number:
                 _become(left, right.moment._replace(number=left.whole))
     elif left.moment and left.moment.day and right.moment is None and joint in _SPANNING:
-        if right.whole and right.whole > left.moment.day and words[left.after - 1].role == "digits":
+        ends_in_day = words[left.after - 1].role == "digits"
+        if ends_in_day and right.whole and right.whole > left.moment.day:
             _become(right, left.moment._replace(day=right.whole))
 
 
@@ -52,7 +55,7 @@ def _lends_year(literal: Literal, words: Sequence[Word]) -> bool:
 def _borrow_years(literals: list[Literal], words: Sequence[Word]) -> None:
     lenders = [(lender, lender.moment) for lender in literals if lender.moment and _lends_year(lender, words)]
     # "March of 2020 and 2021" is about both years.
-    if len({moment.year for _, moment in lenders if moment.unit == "year"}) > 1 or not lenders:
+    if len({literal.whole for literal in literals if literal.is_year}) > 1 or not lenders:
         return
     for literal in literals:
         if literal.moment is None or literal.moment.year is not None:
@@ -79,6 +82,22 @@ def _absorb_years(literals: list[Literal], words: Sequence[Word]) -> list[Litera
                 day.first, day.after = left.first, right.after
                 absorbed.append(year)
     return [literal for literal in literals if not any(literal is year for year in absorbed)]
+
+
+def gloss_bounds(tokens: list[Token]) -> list[Token]:
+    """In "с 1 по 15 марта", the words that elsewhere mean "with" and "by" mark the two ends."""
+    for index, (word, bound) in enumerate(pairwise(tokens)):
+        if word.use == "content" or "from" not in word.senses[1:] or bound.kind not in ("number", "period"):
+            continue
+        closing = tokens[index + 2 : index + 4]
+        is_closed = (
+            len(closing) == 2 and "until" in closing[0].senses and closing[1].kind in ("number", "period")
+        )
+        if is_closed:
+            tokens[index + 2] = replace(closing[0], gloss="until")
+        if is_closed or (bound.period and word.gloss == "with"):
+            tokens[index] = replace(word, gloss="from", use="operator")
+    return tokens
 
 
 def complete(literals: list[Literal], words: Sequence[Word]) -> list[Literal]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from tez.language.data import Tongue
+from tez.language.data import Tongue, settings
 from tez.language.english import derived_from, english_forms, is_english, is_everyday
 from tez.language.forms import Form
 from tez.language.lexicon import Entry, blur, blurred_uzbek, english_senses, lexicon, romanised_russian
@@ -19,6 +19,7 @@ _BORROWED = 0.8
 _FOREIGN = 1.2
 _FOREIGN_IN_TABLE = 0.3
 _IN_TABLE = 0.5
+_HIDDEN_NEGATION = 1.0  # "pay, not" can be checked against a plan, and "unpaid" cannot
 _GRAMMAR = 0.25
 _SHORTEST_BORROWED = 4
 
@@ -48,7 +49,7 @@ def _uzbek(word: str) -> Iterator[Reading]:
 
 @cache
 def _romanised_stems() -> dict[str, list[Entry]]:
-    index = defaultdict(list)
+    index: dict[str, list[Entry]] = defaultdict(list)
     for key, entries in romanised_russian().items():
         index[rough_stem(key)] += entries
     return dict(index)
@@ -96,6 +97,18 @@ def _borrowed(key: str) -> Iterator[Reading]:
             yield Reading(form, entry, form.cost + _BORROWED, "uz")
 
 
+def _negated(word: str) -> Iterator[Reading]:
+    """A known word behind a negating prefix: невыданный, nodavlat."""
+    for tongue in ("ru", "uz"):
+        for prefix in settings(f"{tongue}/endings")["negations"]:
+            rest = word[len(prefix) :]
+            if fold(word).startswith(fold(prefix)) and len(rest) >= _SHORTEST_BORROWED:
+                for reading in readings(rest):
+                    if reading.tongue == tongue and reading.entry.source == "subject":
+                        form = reading.form._replace(endings=("not", *reading.form.endings))
+                        yield reading._replace(form=form, cost=reading.cost + 0.3)
+
+
 @lru_cache(maxsize=32768)
 def readings(word: str) -> tuple[Reading, ...]:
     """For a word in lower case."""
@@ -112,7 +125,7 @@ def readings(word: str) -> tuple[Reading, ...]:
             found += _romanised(key)
     if not is_real and not any(reading.tongue == "uz" for reading in found):
         found += _borrowed(key)
-    return tuple(found)
+    return tuple(found or _negated(word))
 
 
 def is_real_word(word: str, tongue: Tongue) -> bool:
@@ -126,6 +139,7 @@ def ranked(word: str, tongue: Tongue, context: frozenset[str]) -> list[Reading]:
     """The readings that suit a text in this language about this table, best first."""
     lower = word.lower()
     is_native = is_real_word(lower, tongue)
+    is_negative = any("not" in reading.form.endings for reading in readings(lower))
     scored = []
     for reading in readings(lower):
         entry, cost = reading.entry, reading.cost
@@ -134,6 +148,8 @@ def ranked(word: str, tongue: Tongue, context: frozenset[str]) -> list[Reading]:
             if is_native and (cost > 0 or entry.source != "subject"):
                 continue
             cost += _FOREIGN_IN_TABLE if in_table else _FOREIGN
+        if is_negative and entry.source == "subject" and not in_table and "not" not in reading.form.endings:
+            cost += _HIDDEN_NEGATION
         if entry.source == "grammar":
             cost -= _GRAMMAR + (_GRAMMAR if reading.cost == 0 else 0)
         scored.append(reading._replace(cost=cost - _IN_TABLE * in_table))

@@ -47,6 +47,19 @@ def russian_forms(word: str) -> tuple[Form, ...]:
     return tuple(sorted(forms, key=lambda form: form.cost))
 
 
+@lru_cache(maxsize=16384)
+def is_plural_after(previous: str, word: str) -> bool:
+    """Whether a noun such as "страны" is a plural here, and not a genitive singular."""
+    parses = _analyser().parse(plain(word))
+    same_noun = (parse.tag for parse in parses if parse.normal_form == parses[0].normal_form)
+    if not any({"NOUN", "plur", "nomn"} in tag and "Fixd" not in tag for tag in same_noun):
+        return False
+    if plain(previous) in settings("ru/endings")["genitive_prepositions"].split():
+        return False
+    before = _analyser().parse(plain(previous))[0].tag.grammemes if previous else frozenset()
+    return "NOUN" not in before and not ("sing" in before and before & {"ADJF", "PRTF"})
+
+
 @cache
 def _ending(romanised: bool) -> re.Pattern[str]:
     endings = settings("ru/endings")["inflections"]

@@ -24,7 +24,7 @@ _PIECE = re.compile(
         | [1-9]\d{{0,2}}(?:,\d{{3}})+(?!\d)(?:\.\d+)? | [1-9]\d{{0,2}}(?:\.\d{{3}}){{2,}}(?!\d)(?:,\d+)?
         | {_YEAR}(?=,{_YEAR}) | (?<!\d,)\d+,\d+(?!,?\d) | \d+(?:\.\d+)? | (?<![\w.])\.\d+ ) )
     | (?P<word> [^\W\d_]+(?:-[^\W\d_]+(?=-\d))*-?\d\w*(?:-\w*\d\w*)* | [^\W\d_]\w*_\w+ | {LETTERS} )
-    | (?P<symbol> [<>!]= | <> | == | [<>=%/*+,≥≤≠×] )
+    | (?P<symbol> [<>!]= | <> | == | [<>=%/*+,;≥≤≠×] )
     | (?P<dash> [-–—−] | \.\.+ )
     """,
     re.VERBOSE,
@@ -71,7 +71,8 @@ def _with_tail(piece: Piece, text: str) -> Piece:
         )
         return whole._replace(kind="word") if is_code else piece._replace(end=whole.end, tail=fold(letters))
     found = readings(letters.lower())
-    if any(reading.entry.source == "literal" for reading in found) and not (rest and len(letters) < 3):
+    is_code = len(letters) < 3 and (rest or (len(letters) == 1 and letters.isupper()))
+    if any(reading.entry.source == "literal" for reading in found) and not is_code:
         return piece
     is_word = not rest and len(letters) > 2 and (joint or found)
     return piece if is_word or piece.kind == "date" else whole._replace(kind="word")

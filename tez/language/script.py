@@ -12,6 +12,7 @@ _IOTATED_E = re.compile("(?<![бвгджзйклмнпрстфхцчшщқғҳa-
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _DOUBLED = re.compile(r"([a-z])\1+")
+_LONGEST_CODE = 3  # AA is not A, nor US AS
 _ONE_APOSTROPHE = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 
 
@@ -38,6 +39,8 @@ def fold(text: str) -> str:
 def skeleton(text: str) -> str:
     """A key on which spellings of one name agree, whatever the script, spacing and care."""
     key = _NOT_ALPHANUMERIC.sub("", fold(text))
+    if len(key) <= _LONGEST_CODE:
+        return key
     for spelling, plain in settings("alphabets")["skeleton"]:
         key = key.replace(spelling, plain)
     return _DOUBLED.sub(r"\1", key)

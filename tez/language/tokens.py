@@ -23,7 +23,7 @@ class Token:
     endings: tuple[str, ...] = ()  # English for what its endings mean: "from", "until", "in", "not"
     known: bool = True
     corrected: bool = False  # understood only after mending its spelling
-    # "function" words (of, show, please) and "operator" words (average, most, per) name nothing by themselves.
+    # "function" words (of, show, please) and "operator" words (average, most, per) name nothing alone.
     use: Literal["content", "function", "operator", "negation"] = "content"
     number: Decimal | None = None  # with its multiplier applied; also set on a bare year
     multiplied: bool = False  # "5 mln", as against "5"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 
 from tez.language.data import Tongue
-from tez.language.english import is_english
+from tez.language.english import everyday_words, is_english
 from tez.language.lexicon import english_senses, lexicon
 from tez.language.readings import Reading, is_real_word, ranked
 from tez.language.russian import plain, rough_stem
@@ -23,7 +23,7 @@ def _vocabulary(tongue: Tongue) -> dict[str, list[str]]:
     if tongue == "ru":
         words |= {rough_stem(word) for word in words}
     elif tongue == "en":
-        words |= english_senses()
+        words |= english_senses() | everyday_words()
     index = defaultdict(list)
     for word in sorted(words):
         index[word[:1]].append(word)
@@ -71,7 +71,7 @@ def mend(word: str, tongue: Tongue, context: frozenset[str]) -> str | None:
             is_grammar = best.entry.source in ("grammar", "literal")
             # One letter for another often makes a real word that the lexicon lacks.
             swapped = tongue != "ru" and len(spelling) == len(key) and sorted(spelling) != sorted(key)
-            doubtful = len(key) <= _SHORTEST or (swapped and len(best.form.stem) < _SAFE_TO_SWAP)
+            doubtful = len(spelling) <= _SHORTEST or (swapped and len(best.form.stem) < _SAFE_TO_SWAP)
             if not doubtful or ((in_table or is_grammar) and len(spelling) > _SHORTEST):
                 candidates.append(((slips, not in_table, not is_grammar), spelling, best))
     if not candidates:

@@ -8,7 +8,7 @@ from tez.language.data import Tongue, settings
 from tez.language.english import english_forms, grade, pluralise
 from tez.language.forms import COUNTED, ORDINAL, Form
 from tez.language.readings import Reading, is_real_word, ranked, readings
-from tez.language.russian import rough_stem, russian_forms
+from tez.language.russian import is_plural_after, rough_stem, russian_forms
 from tez.language.scan import Piece
 from tez.language.script import CYRILLIC, fold, spell
 from tez.language.tokens import Token
@@ -39,11 +39,19 @@ def _name_forms(word: str, tongue: Tongue) -> list[Form]:
     key = fold(word)
     if tongue == "uz":
         forms = [form for form in uzbek_forms(key) if len(form.stem) > 2 and not form.stem.endswith("-")]
+        # Even an unknown word must show that it is negated.
+        forms += [
+            form._replace(stem=form.stem.rstrip("-"), fits_name=True)
+            for form in uzbek_forms(key)
+            if {"not", "without"} & set(form.endings)
+        ]
         return sorted(forms, key=lambda f: (not f.fits_name or len(f.stem) < _SHORTEST_NAME, len(f.stem)))
     if CYRILLIC.search(word):
         typed, *lemmas = russian_forms(word)
         rough = Form("ru", rough_stem(typed.stem))
-        return [form._replace(stem=fold(form.stem)) for form in (*lemmas, typed, rough)]
+        # The lemmas guessed for a word outside the dictionary are less use than its bare stem.
+        forms = [*lemmas, typed, rough] if is_real_word(word, "ru") else [rough, typed, *lemmas]
+        return [form._replace(stem=fold(form.stem)) for form in forms]
     return [*english_forms(key), Form("en", key.removesuffix("s") or key)]
 
 
@@ -93,7 +101,8 @@ def _literal_reading(spelling: str, found: Sequence[Reading]) -> Reading | None:
     return best if is_unit or best.form.cost <= plainest + 0.35 else None
 
 
-def read_word(piece: Piece, tongue: Tongue, context: frozenset[str], may_mend: bool = False) -> Word:
+def read_word(piece: Piece, tongue: Tongue, context: frozenset[str], previous: str | None = None) -> Word:
+    """`previous` is the word before it in a question, "" if there is none. Only questions are mended."""
     key, spelling = fold(piece.text), piece.text.lower()
     owned = spell(spelling).endswith("'s")
     if owned and not any(reading.entry.source == "grammar" for reading in readings(spelling)):
@@ -107,12 +116,21 @@ def read_word(piece: Piece, tongue: Tongue, context: frozenset[str], may_mend: b
         # Most likely a name, which only looks like a strained or foreign word.
         found = [r for r in found if r.cost < 1.25 or r.entry.source == "place" or r.entry.use != "content"]
     mended = None
+    may_mend = previous is not None and (piece.text.islower() or (not previous and piece.text.istitle()))
     if not found and may_mend and context.isdisjoint(stems) and (mended := mend(spelling, tongue, context)):
         spelling = mended
         found = ranked(spelling, tongue, context)
     literal = _literal_reading(spelling, found)
     role, _, value = literal.entry.meaning.partition(" ") if literal else ("", "", "")
     found = [reading for reading in found if reading.entry.source != "literal"]
+    if (
+        found
+        and found[0].tongue == "ru"
+        and not spelling.isascii()
+        and previous is not None
+        and is_plural_after(previous, spelling)
+    ):
+        found[0] = found[0]._replace(form=found[0].form._replace(plural=True))
     if found:
         stems = [fold(found[0].form.stem).rstrip("-"), *stems]
     token = Token(
