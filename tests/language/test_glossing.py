@@ -37,6 +37,7 @@ def test_language(text, language):
         ("энг куп", "most"),
         ("самых больших", "largest"),
         ("наибольшей", "largest"),
+        ("ne menee", "at least"),
         ("oyma-oy", "monthly"),
         ("кол-во", "count"),
         ("banklar", "banks"),
@@ -49,6 +50,11 @@ def test_gloss(text, gloss):
 
 def test_the_ends_of_a_russian_range():
     assert glosses("с 1 по 15 марта") == ["from", "day-03-01", "until", "day-03-15"]
+
+
+def test_other_becomes_except_after_from():
+    assert glosses("boshqa banklar")[0] == "other"
+    assert read_question("Agrobankdan boshqa").tokens[-1].use == "negation"
 
 
 def test_a_homograph_follows_the_language_of_the_question():

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, cast
 
 from tez.language.data import Tongue, lexicon_path, lines, settings, split_list
 from tez.language.places import place_names
+from tez.language.russian import romanise
 from tez.language.script import fold, spell
 
 Use = Literal["content", "function", "operator", "negation"]
@@ -89,7 +90,7 @@ def blurred_uzbek() -> dict[str, list[Entry]]:
 def romanised_russian() -> dict[str, list[Entry]]:
     words = lexicon("ru").words
     index: dict[str, list[Entry]] = defaultdict(list)
-    for key, entries in zip(fold("\n".join(words)).split("\n"), words.values(), strict=True):
+    for key, entries in zip(romanise("\n".join(words)).split("\n"), words.values(), strict=True):
         index[key] += entries
     return dict(index)
 

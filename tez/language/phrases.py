@@ -1,7 +1,7 @@
 """Finding the lexicon's phrases among the words of a text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from tez.language.data import TONGUES, Tongue
@@ -9,7 +9,7 @@ from tez.language.english import english_forms
 from tez.language.forms import Form
 from tez.language.lexicon import Entry, blur, lexicon
 from tez.language.readings import Reading
-from tez.language.russian import rough_stem, russian_forms
+from tez.language.russian import romanise, rough_stem, russian_forms
 from tez.language.script import CYRILLIC, fold
 from tez.language.tokens import Token
 from tez.language.uzbek import uzbek_forms
@@ -17,6 +17,10 @@ from tez.language.words import Word, gloss_readings
 
 _PREFIX = 3
 _ROUGH = "~"
+
+
+def _folder(tongue: Tongue) -> Callable[[str], str]:
+    return romanise if tongue == "ru" else fold
 
 
 def _loose(key: str) -> str:
@@ -28,7 +32,7 @@ def _loose(key: str) -> str:
 def _by_prefix(tongue: Tongue) -> dict[str, list[Entry]]:
     phrases = lexicon(tongue).phrases
     index = defaultdict(list)
-    openings = fold("\n".join(entry.parts[0][: _PREFIX + 2] for entry in phrases))
+    openings = _folder(tongue)("\n".join(entry.parts[0][: _PREFIX + 2] for entry in phrases))
     for opening, entry in zip(openings.split("\n"), phrases, strict=True):
         index[(_loose(opening) if tongue == "uz" else opening)[:_PREFIX]].append(entry)
     return dict(index)
@@ -36,7 +40,7 @@ def _by_prefix(tongue: Tongue) -> dict[str, list[Entry]]:
 
 def _accepted(part: str, tongue: Tongue, entry: Entry) -> frozenset[str]:
     """The keys that stand for one word of a phrase. Grammar is held to its exact words."""
-    key = fold(part)
+    key = _folder(tongue)(part)
     if tongue == "uz":
         unowned = () if entry.source == "grammar" else (key.removesuffix("si"), key.removesuffix("i"))
         return frozenset(map(_loose, (key, *unowned)))
@@ -56,14 +60,14 @@ def _opening_with(tongue: Tongue, prefix: str) -> dict[str, list[tuple[Entry, li
 @lru_cache(maxsize=32768)
 def _keys(word: str, tongue: Tongue) -> dict[str, Form]:
     """Each key a typed word answers to, with the plainest form that gives it."""
-    key = fold(word)
+    key = _folder(tongue)(word)
     if tongue == "uz":
         pairs = [(_loose(form.stem), form) for form in uzbek_forms(key)]
     elif tongue == "en":
         pairs = [(form.stem, form) for form in english_forms(key) if form.plural or form.stem == key]
     else:
         forms = russian_forms(word) if CYRILLIC.search(word) else (Form("ru", key),)
-        pairs = [(fold(form.stem), form) for form in forms]
+        pairs = [(romanise(form.stem), form) for form in forms]
         pairs += [(_ROUGH + rough_stem(stem), form) for stem, form in pairs]
     return dict(reversed(pairs))
 

@@ -182,10 +182,18 @@ def _tokens(text: str, words: Sequence[Word], tongue: Tongue, context: frozenset
         yield token
 
 
+def _typed_words(text: str, pieces: Sequence[Piece]) -> Iterator[str]:
+    for piece in pieces:
+        if piece.kind == "word":
+            yield piece.text
+        elif detached_endings(piece.tail) is not None:
+            yield text[piece.start + len(piece.text) : piece.end].lstrip("-")
+
+
 def read_question(text: str, context: frozenset[str] = frozenset()) -> Phrase:
     """`context` holds the table's English senses and folded words."""
     pieces = list(scan(text))
-    language = detect_language((piece.text for piece in pieces if piece.kind == "word"), context)
+    language = detect_language(_typed_words(text, pieces), context)
     tongue = TONGUE_OF[language]
     before = ["", *(piece.text for piece in pieces)]
     words = [_read_piece(piece, tongue, context, before[index]) for index, piece in enumerate(pieces)]

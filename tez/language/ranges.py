@@ -85,8 +85,10 @@ def _absorb_years(literals: list[Literal], words: Sequence[Word]) -> list[Litera
 
 
 def gloss_bounds(tokens: list[Token]) -> list[Token]:
-    """In "с 1 по 15 марта", the words that elsewhere mean "with" and "by" mark the two ends."""
+    """Words that mark a bound only in company: elsewhere "с" and "по" mean "with" and "by"."""
     for index, (word, bound) in enumerate(pairwise(tokens)):
+        if "from" in word.endings and "except" in bound.senses:  # Toshkentdan boshqa
+            tokens[index + 1] = replace(bound, gloss="except", use="negation")
         if word.use == "content" or "from" not in word.senses[1:] or bound.kind not in ("number", "period"):
             continue
         closing = tokens[index + 2 : index + 4]

@@ -9,7 +9,7 @@ from tez.language.data import Tongue, settings
 from tez.language.english import derived_from, english_forms, is_english, is_everyday
 from tez.language.forms import Form
 from tez.language.lexicon import Entry, blur, blurred_uzbek, english_senses, lexicon, romanised_russian
-from tez.language.russian import is_russian, rough_stem, russian_forms
+from tez.language.russian import is_russian, romanise, rough_stem, russian_forms
 from tez.language.script import CYRILLIC, fold, spell
 from tez.language.uzbek import uzbek_forms
 
@@ -90,7 +90,7 @@ def _borrowed(key: str) -> Iterator[Reading]:
     for form in uzbek_forms(key)[1:]:
         entries = [entry for entry in lexicon("en").words.get(form.stem, ()) if entry.source == "place"]
         if len(form.stem) >= _SHORTEST_BORROWED:
-            entries += romanised_russian().get(form.stem, ())
+            entries += romanised_russian().get(romanise(form.stem), ())
             if form.stem in english_senses():
                 entries.append(Entry(form.stem, form.stem, "subject"))
         for entry in entries:
@@ -122,7 +122,7 @@ def readings(word: str) -> tuple[Reading, ...]:
         found += _english(key)
         is_real = is_everyday(key)
         if not is_real:
-            found += _romanised(key)
+            found += _romanised(romanise(key))
     if not is_real and not any(reading.tongue == "uz" for reading in found):
         found += _borrowed(key)
     return tuple(found or _negated(word))

@@ -64,8 +64,16 @@ def is_plural_after(previous: str, word: str) -> bool:
 def _ending(romanised: bool) -> re.Pattern[str]:
     endings = settings("ru/endings")["inflections"]
     if romanised:
-        endings = fold(endings) + " " + settings("ru/endings")["romanised"]
+        endings = romanise(endings) + " " + settings("ru/endings")["romanised"]
     return re.compile(rf"(?<=...)(?:{'|'.join(endings.split())})$")
+
+
+def romanise(text: str) -> str:
+    """A key shared by a Russian word and its usual spellings in Latin letters."""
+    key = fold(text)
+    for spelling, plainer in settings("ru/endings")["respellings"]:
+        key = key.replace(spelling, plainer)
+    return key
 
 
 def rough_stem(word: str) -> str:

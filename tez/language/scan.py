@@ -65,6 +65,10 @@ def _with_tail(piece: Piece, text: str) -> Piece:
         return piece
     joint, letters, rest = match.groups()
     whole = piece._replace(text=text[piece.start : match.end()], end=match.end())
+    if joint and tail_meanings(joint + fold(letters)):  # 1-м is "first", and 1м a million
+        return piece._replace(end=whole.end, tail=joint + fold(letters))
+    if rest and any(reading.entry.meaning.startswith("part ") for reading in readings(fold(letters + rest))):
+        return piece  # 2024Q1
     if not rest and tail_meanings(fold(letters)) is not None:
         is_code = (
             letters.isupper() and len(letters) == 1 and fold(letters) not in settings("digits")["scales"]

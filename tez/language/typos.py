@@ -72,7 +72,9 @@ def mend(word: str, tongue: Tongue, context: frozenset[str]) -> str | None:
             # One letter for another often makes a real word that the lexicon lacks.
             swapped = tongue != "ru" and len(spelling) == len(key) and sorted(spelling) != sorted(key)
             doubtful = len(spelling) <= _SHORTEST or (swapped and len(best.form.stem) < _SAFE_TO_SWAP)
-            if not doubtful or ((in_table or is_grammar) and len(spelling) > _SHORTEST):
+            if best.entry.use == "negation" and len(best.form.stem) < _SAFE_TO_SWAP:
+                continue  # too grave a meaning to guess from so few letters
+            if not (doubtful or slips > 1) or ((in_table or is_grammar) and len(spelling) > _SHORTEST):
                 candidates.append(((slips, not in_table, not is_grammar), spelling, best))
     if not candidates:
         return None
