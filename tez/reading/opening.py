@@ -1,20 +1,41 @@
 """Opens a file as a table."""
 
-from collections.abc import Callable
+import re
+import shutil
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import Literal
 
 import duckdb
 
 from tez.errors import TezError
-from tez.table import Findings, Glossary, Table, describe, glossary_beside, load_glossary, quote_name
+from tez.reading.body import build_table
+from tez.reading.delimited import load_delimited
+from tez.reading.grid import Grid
+from tez.reading.records import load_json, load_parquet
+from tez.reading.text_file import TextFile
+from tez.reading.workbook import list_sheets, load_workbook
+from tez.reading.workspace import Progress, Workspace
+from tez.table import ColumnReading, Glossary, Notice, Table, describe, glossary_beside, load_glossary
+
+STANDARD_INPUT = "-"
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]')
+_MARKUP = re.compile(r"\s*(<(\?xml|!doctype|html|table|meta|head|body)|%PDF)", re.IGNORECASE)
 
 
 def sheet_names(path: str | Path) -> list[str]:
-    from python_calamine import CalamineWorkbook
-
-    is_workbook = Path(path).suffix.lower() in (".xlsx", ".xls", ".ods")
-    return CalamineWorkbook.from_path(path).sheet_names if is_workbook else []
+    """A workbook's visible sheets; nothing for any other file."""
+    if str(path) == STANDARD_INPUT:
+        return []
+    with _one_line_errors(str(path)):
+        return list_sheets(Path(path)) if _signature(Path(path)) in _WORKBOOK_SIGNATURES else []
 
 
 def open_table(
@@ -22,23 +43,87 @@ def open_table(
     glossary: str | Path | Glossary | None = None,
     sheet: str | None = None,
     report_date: date | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
+    *,
+    dates: Literal["day first", "month first"] | None = None,
+    decimal: Literal[".", ","] | None = None,
 ) -> Table:
-    """`progress` is called with the share of the work done, from 0 to 1."""
-    path = Path(path)
-    if glossary is None:
-        glossary = glossary_beside(path) if glossary_beside(path).is_file() else Glossary()
-    if not isinstance(glossary, Glossary):
-        glossary = load_glossary(glossary)
-    connection = duckdb.connect()
+    """Reads a file, or standard input for "-".
+
+    `progress` is called with the share of the work done, from 0 to 1, and cancels it by raising.
+    `dates` and `decimal` settle every column whose own cells leave them open.
+    """
+    source = None if str(path) == STANDARD_INPUT else Path(path)
+    workspace = Workspace(progress)
     try:
-        rows = connection.read_csv(str(path), sample_size=-1, header=True)
-    except duckdb.Error as error:
-        raise TezError(f"Cannot read {path}") from error
-    casts = {"DOUBLE": "DECIMAL(38, 8)", "BOOLEAN": "VARCHAR", "TIME": "VARCHAR"}
-    cells = [
-        f"CAST({quote_name(name)} AS {casts.get(str(kind), kind)}) AS {quote_name(name)}"
-        for name, kind in zip(rows.columns, rows.types, strict=True)
-    ]
-    rows.project(", ".join(cells)).create("t")
-    return describe(connection, path.stem, glossary, report_date, Findings(source=path))
+        with _one_line_errors(str(source or "standard input")):
+            grid = _load(workspace, _as_file(workspace, source), sheet)
+        words = _glossary(source, glossary)
+        with _one_line_errors(str(source or "standard input")):
+            findings = build_table(workspace, grid, words, ColumnReading(dates=dates, decimal=decimal))
+            workspace.seal()
+            findings = replace(findings, source=source, release=workspace.close)
+            table = describe(workspace.connection, source.stem if source else "stdin", words, report_date, findings)
+        workspace.report(1)
+    except BaseException:
+        workspace.close()
+        raise
+    return table
+
+
+@contextmanager
+def _one_line_errors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except TezError as error:
+        raise TezError(f"Cannot read {name}: {error}") from error
+    except OSError as error:
+        raise TezError(f"Cannot read {name}: {(error.strerror or str(error)).lower()}") from error
+    except UnicodeError as error:
+        raise TezError(f"Cannot read {name}: it is not all in one text encoding; save it as CSV UTF-8") from error
+    except (duckdb.Error, EOFError, zlib.error, zipfile.BadZipFile) as error:
+        raise TezError(f"Cannot read {name}: {str(error).splitlines()[0]}") from error
+
+
+def _glossary(source: Path | None, given: str | Path | Glossary | None) -> Glossary:
+    if isinstance(given, Glossary):
+        return given
+    if given is None and source and glossary_beside(source).is_file():
+        given = glossary_beside(source)
+    return Glossary() if given is None else load_glossary(given)
+
+
+def _as_file(workspace: Workspace, source: Path | None) -> Path:
+    """A file that can be read more than once, which a pipe cannot."""
+    if source and source.is_file():
+        return source
+    copy = workspace.folder / "input.staged"
+    with copy.open("wb") as target:
+        if source:
+            with source.open("rb") as pipe:
+                shutil.copyfileobj(pipe, target)
+        else:
+            shutil.copyfileobj(sys.stdin.buffer, target)
+    return copy
+
+
+def _signature(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(4)
+
+
+def _load(workspace: Workspace, path: Path, sheet: str | None) -> Grid:
+    signature = _signature(path)
+    if signature in _WORKBOOK_SIGNATURES:
+        return load_workbook(workspace, path, sheet)
+    if sheet is not None:
+        raise TezError(f"it is not a workbook, so it has no sheet {sheet!r}")
+    if signature == b"PAR1":
+        return load_parquet(workspace, path)
+    file = TextFile(path, is_gzipped=signature.startswith(b"\x1f\x8b"))
+    if _MARKUP.match(file.head):
+        raise TezError("it is a web page, XML or PDF; open it in a spreadsheet and save it as xlsx")
+    grid = load_json(workspace, file) if _JSON.match(file.head) else load_delimited(workspace, file)
+    if not file.encoding.startswith("utf"):
+        grid.notices.append(Notice("encoding", f"Read the text as {file.encoding}.", details={"encoding": file.encoding}))
+    return grid

@@ -1,5 +1,6 @@
 """Measures each column of `t`: its range, missing cells and values."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -14,7 +15,7 @@ from tez.table.sql import quote_name
 EXACT_COUNT_ROWS = 500_000
 # DuckDB's estimate of a distinct count can be a third out.
 _ESTIMATE_SLACK = 1.5
-_NUMBER_TYPES = ("INT", "DECIMAL", "DOUBLE", "FLOAT")
+_NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DECIMAL\(.*\)|DOUBLE|FLOAT")
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,10 @@ def profile_columns(connection: DuckDBPyConnection) -> tuple[int, list[Profile]]
     ]
 
 
-def _kind(sql_type: str) -> Kind:
+def kind_of_type(sql_type: str) -> Kind:
     if sql_type.startswith(("DATE", "TIMESTAMP")):
         return "date"
-    return "number" if any(part in sql_type for part in _NUMBER_TYPES) else "text"
+    return "number" if _NUMBER_TYPE.fullmatch(sql_type) else "text"
 
 
 def _measure(name: str, sql_type: str, estimate: int, row_count: int) -> str:
@@ -61,7 +62,7 @@ def _measure(name: str, sql_type: str, estimate: int, row_count: int) -> str:
         if row_count <= EXACT_COUNT_ROWS
         else f"least({estimate}, count({column}))"
     )
-    is_whole = f"bool_and({column} = trunc({column}))" if _kind(sql_type) == "number" else "false"
+    is_whole = f"bool_and({column} = trunc({column}))" if kind_of_type(sql_type) == "number" else "false"
     return f"(count({column}), {distinct}, min({column}), max({column}), {is_whole})"
 
 
@@ -70,7 +71,7 @@ def _cell(value: Any) -> Any:
 
 
 def _profile(name: str, sql_type: str, figures: dict[Any, int] | tuple[Any, ...] | None) -> Profile:
-    kind = _kind(sql_type)
+    kind = kind_of_type(sql_type)
     values: list[Any] = []
     if isinstance(figures, tuple):
         filled, distinct, minimum, maximum, is_whole = figures

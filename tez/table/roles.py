@@ -58,6 +58,16 @@ def takes_title_unit(header: str) -> bool:
     return not _says("count", (header,))
 
 
+def may_add_up(header: str) -> bool:
+    """As far as the header alone tells."""
+    if _says("average", (header,)):
+        return False
+    if _says("amount", (header,)) or _says("count", (header,)):
+        return True
+    is_period = any(word_list("roles", period).is_all_of(header) for period in ("year", "month"))
+    return not (is_period or names_identifier(header) or _says("rate", (header,)))
+
+
 def role_of(profile: Profile, unit: str | None, glossary: Glossary) -> Role:
     """Any role but "balance", which depends on the rest of the table."""
     headers = (profile.name, *glossary.columns.get(profile.name, ()))
@@ -78,7 +88,7 @@ def role_of(profile: Profile, unit: str | None, glossary: Glossary) -> Role:
     return "rate" if _says("rate", headers) and not is_sum else "amount"
 
 
-def _names_identifier(header: str) -> bool:
+def names_identifier(header: str) -> bool:
     return (
         word_list("roles", "identifier").occurs_in(header)
         or word_list("roles", "identifier_last").ends(header)
@@ -90,7 +100,7 @@ def _text_role(profile: Profile) -> Role:
     is_unique = profile.distinct >= NAME_UNIQUENESS * profile.filled and profile.filled > 1
     is_many = is_unique or profile.distinct > MAX_CODES
     is_digits = str(profile.minimum).isdigit() and str(profile.maximum).isdigit()
-    if is_many and (is_digits or _names_identifier(profile.name)):
+    if is_many and (is_digits or names_identifier(profile.name)):
         return "identifier"
     return "name" if is_unique else "category"
 
@@ -110,7 +120,7 @@ def _label_role(profile: Profile, headers: Sequence[str], is_explained: bool) ->
         return None
     if is_few and _says("code", headers[:1]):
         return "code"
-    if _names_identifier(profile.name):
+    if names_identifier(profile.name):
         return "identifier"
     if word_list("roles", "identifier_alone").is_all_of(profile.name) and profile.distinct == profile.filled:
         return "identifier"

@@ -14,10 +14,14 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-Z])(?=[A-Z][a-z]
 _WORD = re.compile(r"[^\W\d_]+|\d+|[%№#$€£₽₸₴¥₺₹]")
 
 
+def fold(text: str) -> str:
+    return text.casefold().translate(_PLAIN_LETTERS)
+
+
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> str:
     """Folded words with one space between them: "Net_WorthUSD" is "net worth usd"."""
-    return " ".join(_WORD.findall(_CAMEL_HUMP.sub(" ", text).casefold().translate(_PLAIN_LETTERS)))
+    return " ".join(_WORD.findall(fold(_CAMEL_HUMP.sub(" ", text))))
 
 
 class WordList:

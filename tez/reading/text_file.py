@@ -1,0 +1,45 @@
+"""A file of text, gzipped or not."""
+
+import gzip
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+import charset_normalizer
+
+from tez.errors import TezError
+from tez.reading.grid import LOADED
+from tez.reading.limits import MAX_ROW_BYTES
+from tez.reading.workspace import Workspace
+
+# What Windows, Excel and banking systems write here. Among all encodings, a short file is often mistaken.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1251", "cp866", "koi8_r", "cp1252"]
+_LINES_PER_REPORT = 50_000
+
+
+class TextFile:
+    def __init__(self, path: Path, is_gzipped: bool) -> None:
+        self.path = path
+        self.is_gzipped = is_gzipped
+        with gzip.open(path) if is_gzipped else path.open("rb") as stream:
+            sample = stream.read(MAX_ROW_BYTES)
+            self.is_large = len(sample) == MAX_ROW_BYTES
+            while not sample[-1:].isascii() and (more := stream.read(2)):  # to the end of a character
+                sample += more
+        text = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
+        if text is None:
+            raise TezError("it is not a table in a known format or text encoding; save it as xlsx or CSV UTF-8")
+        self.encoding = text.encoding
+        self.head = str(text).lstrip("\ufeff")
+
+    def lines(self, workspace: Workspace) -> Iterator[str]:
+        size = self.path.stat().st_size
+        with self.path.open("rb") as raw:
+            stream = gzip.GzipFile(fileobj=raw) if self.is_gzipped else raw
+            with io.TextIOWrapper(stream, self.encoding, newline="") as text:
+                for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_BYTES), "")):
+                    if len(line) == MAX_ROW_BYTES:
+                        raise TezError(f"line {number + 1} is longer than the limit of {MAX_ROW_BYTES:,} characters")
+                    if number % _LINES_PER_REPORT == 0:
+                        workspace.report(0.8 * LOADED * raw.tell() / size)
+                    yield line if number else line.lstrip("\ufeff")
