@@ -1,0 +1,3 @@
+from tez.cli import main
+
+main(prog_name="tez")

@@ -1,0 +1,93 @@
+"""Holds plans that leave part of the question out, or that guessed at a name."""
+
+from collections.abc import Iterator
+
+from tez.guards.evidence import Evidence
+from tez.guards.reasons import Reason
+from tez.link import Links
+from tez.plan import expressions as x
+from tez.plan import steps as s
+
+Reasons = Iterator[Reason]
+_NEGATING_OPERATORS = ("!=", "not_in", "not_contains", "empty", "not_empty", "<=", ">=", "<")
+_NEGATING_ENDINGS = {"not", "without"}
+
+
+def _reason(code: str, **details: str) -> Reason:
+    return Reason(code, details, "accounting")
+
+
+def hold_unused_literal(evidence: Evidence, links: Links) -> Reasons:
+    named = {index for mention in links.mentions for index in mention.tokens}
+    for literal in links.literals:
+        words = [links.phrase.tokens[index] for index in literal.tokens]
+        if literal.tokens & evidence.used_tokens or literal.number == 1:
+            continue
+        if literal.kind == "value":
+            is_name = any(map(links.is_name, literal.tokens))
+            is_loose = literal.tokens <= named or not any(word.use == "content" for word in words)
+            if is_loose or ((literal.partial or literal.near) and not is_name) or _is_covered(literal.values, evidence):
+                continue
+        yield _reason("unused_literal", text=links.text_of(literal.tokens))
+
+
+def _is_covered(values: dict[str, tuple[str | int | float, ...]], evidence: Evidence) -> bool:
+    """Whether naming the value says nothing more: it is the column's only one, or one of two groups shown."""
+    groupings = [step.args for step in evidence.plan.steps if isinstance(step, s.GroupAndTotal)]
+    keys = {key for grouping in groupings for key in grouping.group_by}
+    named = {name: 0 for name in values}
+    for literal in evidence.links.literals if evidence.links else ():
+        for name in named.keys() & literal.values.keys():
+            named[name] += 1
+    distinct = {name: evidence.table.column(name).distinct for name in values}
+    return any(distinct[name] == 1 or (name in keys and count >= distinct[name]) for name, count in named.items())
+
+
+def hold_unused_negation(evidence: Evidence, links: Links) -> Reasons:
+    if any(test.op in _NEGATING_OPERATORS or _is_no(test, evidence) for test in evidence.comparisons):
+        return
+    inside_values = {index for literal in evidence.used_literals for index in literal.tokens if literal.kind == "value"}
+    for index, token in enumerate(links.phrase.tokens):
+        is_negation = token.use == "negation" or _NEGATING_ENDINGS & set(token.endings)
+        is_accounted = index in inside_values or (token.use == "negation" and index in evidence.used_tokens)
+        if is_negation and not is_accounted:
+            yield _reason("unused_negation", text=token.text)
+
+
+def _is_no(test: x.Comparison, evidence: Evidence) -> bool:
+    flag = evidence.table.column(test.column).flag if isinstance(test.column, str) else None
+    return test.op == "=" and (test.value == 0 or (flag is not None and test.value == flag[0]))
+
+
+def hold_guessed_name(evidence: Evidence, links: Links) -> Reasons:
+    for literal in evidence.used_literals:
+        for test in evidence.comparisons:
+            fitting = literal.values.get(test.column, ()) if isinstance(test.column, str) else ()
+            if test.op in x.TEXT_OPERATORS or not any(value in fitting for value in test.scalars):
+                continue
+            text = links.text_of(literal.tokens)
+            if len(fitting) > 1:
+                yield _reason("ambiguous_value", text=text, values="\n".join(map(str, fitting)))
+            elif literal.near:
+                yield _reason("near_match", text=text, value=str(fitting[0]))
+
+
+def hold_unknown_name(evidence: Evidence, links: Links) -> Reasons:
+    tokens = links.phrase.tokens
+    if names := [tokens[i].text for i in evidence.unlinked_words if tokens[i].kind == "quoted" or _is_foreign(i, evidence, links)]:
+        yield _reason("unknown_word", words="\n".join(names), nearest="")
+
+
+def _is_foreign(index: int, evidence: Evidence, links: Links) -> bool:
+    """A name that the table does not have. A currency is more often the unit than a condition."""
+    token = links.phrase.tokens[index]
+    is_currency = token.place_or_currency and not token.text[0].isupper()
+    after_number = index > 0 and links.phrase.tokens[index - 1].kind == "number"
+    return links.is_name(index) and not is_currency and not after_number
+
+
+RULES = (hold_guessed_name, hold_unknown_name, hold_unused_literal, hold_unused_negation)
+
+
+def account(evidence: Evidence) -> list[Reason]:
+    return [reason for rule in RULES for reason in rule(evidence, evidence.links)] if evidence.links else []

@@ -1,0 +1,89 @@
+"""What the guards look at, and what of the question a plan has accounted for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from tez.engine import Outcome
+from tez.link import Links, Literal
+from tez.link.usage import opposite, supplies
+from tez.plan import expressions as x
+from tez.plan import steps as s
+from tez.plan.period import Period
+from tez.table import Table
+
+Constant = tuple[x.Scalar, x.Comparison | x.Bands | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    outcome: Outcome
+    links: Links | None = None  # None for a plan that was run without a question
+    previous: s.Plan | None = None
+
+    @property
+    def plan(self) -> s.Plan:
+        return self.outcome.plan
+
+    @property
+    def table(self) -> Table:
+        return self.outcome.table
+
+    @cached_property
+    def comparisons(self) -> list[x.Comparison]:
+        return [node for node in s.walk(self.plan) if isinstance(node, x.Comparison)]
+
+    @cached_property
+    def columns(self) -> set[str]:
+        """The columns that the plan uses, with the glossary's measures and bands that it is made of."""
+        nodes, glossary = list(s.walk(self.plan)), self.table.glossary
+        named = [each.words[0] for each in glossary.measures if each.words and each.expression in nodes]
+        named += [each.words[0] for each in glossary.bands if each.words and each.bands in nodes]
+        return {*s.columns_used(self.plan), *named}
+
+    @cached_property
+    def used_literals(self) -> list[Literal]:
+        constants = list(_constants(self.plan))
+        return [
+            literal
+            for literal in (self.links.literals if self.links else ())
+            if any(supplies(literal, value, within, self.plan, self.table) for value, within in constants)
+            or any(test in (term, opposite(term)) for term in literal.terms.values() for test in self.comparisons)
+            or self._is_step_of_change(literal)
+        ]
+
+    @cached_property
+    def used_tokens(self) -> set[int]:
+        mentions = [each for each in (self.links.mentions if self.links else ()) if each.column in self.columns]
+        return {index for links in (mentions, self.used_literals) for link in links for index in link.tokens}
+
+    @cached_property
+    def unlinked_words(self) -> list[int]:
+        return unlinked_words(self.links) if self.links else []
+
+    def _is_step_of_change(self, literal: Literal) -> bool:
+        """ "On last month" says what a change is measured against."""
+        is_relative = literal.period is not None and Period(period=literal.period).is_relative
+        return is_relative and any(isinstance(step, s.Change) for step in self.plan.steps)
+
+
+def unlinked_words(links: Links) -> list[int]:
+    linked = links.linked_tokens
+    return [
+        index
+        for index, token in enumerate(links.phrase.tokens)
+        if token.kind in ("word", "quoted") and token.use == "content" and index not in linked
+    ]
+
+
+def _constants(plan: s.Plan) -> Iterator[Constant]:
+    for node in s.walk(plan):
+        match node:
+            case x.Comparison():
+                yield from ((value, node) for value in node.scalars)
+            case x.Bands():
+                yield from ((cut, node) for cut in (*node.edges, node.width) if cut is not None)
+            case x.Arithmetic():
+                yield from ((side, None) for side in (node.left, node.right) if isinstance(side, int | float))
+            case s.TopArgs():
+                yield node.skip + node.n, None

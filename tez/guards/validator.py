@@ -1,0 +1,191 @@
+"""Holds results that the table itself shows to be doubtful, whatever the question was."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from tez.engine import PERCENT, run_plan
+from tez.guards.evidence import Evidence
+from tez.guards.reasons import Reason
+from tez.plan import expressions as x
+from tez.plan import steps as s
+from tez.plan.period import Period
+from tez.table import Column
+
+Reasons = Iterator[Reason]
+
+
+def _reason(code: str, **details: object) -> Reason:
+    return Reason(code, {name: str(detail) for name, detail in details.items()}, "validator")
+
+
+def _rows_entering(evidence: Evidence, index: int) -> int:
+    return evidence.outcome.step_rows[index - 1] if index else evidence.table.row_count
+
+
+def found_nothing(evidence: Evidence) -> bool:
+    rows = evidence.outcome.rows
+    return 0 in evidence.outcome.step_rows or (len(rows) == 1 and all(cell is None for cell in rows[0]))
+
+
+def hold_empty_result(evidence: Evidence) -> Reasons:
+    # "None" is a true answer when every word of the question was linked exactly.
+    is_exact = evidence.links is not None and not evidence.unlinked_words
+    is_exact &= all(not literal.partial and not literal.near for literal in evidence.used_literals)
+    is_exact &= len(evidence.comparisons) == len(evidence.used_literals) == 1
+    is_exact &= not any(literal.multiplied or literal.percent or literal.period for literal in evidence.used_literals)
+    if found_nothing(evidence) and not is_exact:
+        yield _reason("empty_result")
+
+
+def hold_idle_filter(evidence: Evidence) -> Reasons:
+    for index, step in enumerate(evidence.plan.steps):
+        test = step.args
+        if not isinstance(test, x.Comparison) or test.op in ("=", "not_empty"):
+            continue
+        is_of_time = any(isinstance(value, Period) for value in test.scalars)
+        if not is_of_time and 1 < evidence.outcome.step_rows[index] == _rows_entering(evidence, index):
+            yield _reason("filter_kept_all", column=next(iter(s.columns_used(test) or s.columns_used(evidence.plan)), ""))
+
+
+def hold_idle_grouping(evidence: Evidence) -> Reasons:
+    for index, step in enumerate(evidence.plan.steps):
+        if isinstance(step, s.GroupAndTotal) and step.args.measures == (x.Measure(aggregate="count"),):
+            keys = s.columns_used(step)
+            if keys and 20 < evidence.outcome.step_rows[index] == _rows_entering(evidence, index):
+                yield _reason("grouping_changed_nothing", column=keys[0])
+
+
+def hold_change_without_a_past(evidence: Evidence) -> Reasons:
+    for place, field in enumerate(evidence.outcome.fields):
+        if isinstance(field.definition, s.Change) and all(row[place] is None for row in evidence.outcome.rows):
+            yield _reason("no_previous_period")
+
+
+def hold_period_outside(evidence: Evidence) -> Reasons:
+    for test in evidence.comparisons:
+        if not isinstance(test.column, str) or test.op not in ("=", "in"):
+            continue
+        column = evidence.table.column(test.column)
+        covered = _days_covered(column)
+        for value in test.scalars:
+            if covered and isinstance(value, Period) and not value.recurring:
+                first, last = value.bounds(evidence.table.report_date or covered[1])
+                # A column of years cannot tell one month from the rest.
+                is_too_fine = column.role == "year" and (last - first).days < 364 and not value.is_relative
+                if last < covered[0] or first > covered[1] or is_too_fine:
+                    ends = {"first": str(column.minimum)[:10], "last": str(column.maximum)[:10]}
+                    yield _reason("period_outside", column=column.name, period=value.period, **ends)
+
+
+def _days_covered(column: Column) -> tuple[date, date] | None:
+    first, last = column.minimum, column.maximum
+    if isinstance(first, date) and isinstance(last, date):
+        return date(first.year, first.month, first.day), date(last.year, last.month, last.day)
+    if column.role == "year" and isinstance(first, int) and isinstance(last, int) and 0 < first <= last < 9999:
+        return date(first, 1, 1), date(last, 12, 31)
+    return None
+
+
+def hold_unknown_code(evidence: Evidence) -> Reasons:
+    if evidence.links is None:
+        return
+    known = {(term.column, term.value) for term in evidence.table.glossary.terms}
+    typed = {literal.number for literal in evidence.links.literals}
+    for test in evidence.comparisons:
+        if isinstance(test.column, str) and evidence.table.column(test.column).role == "code":
+            for value in test.scalars:
+                is_new = test not in s.walk(evidence.previous) and test.op in ("=", "!=", "in", "not_in")
+                if is_new and (test.column, value) not in known and value not in typed:
+                    yield _reason("unknown_code", column=test.column, value=value)
+
+
+def hold_meaningless_sum(evidence: Evidence) -> Reasons:
+    for measure in s.walk(evidence.plan):
+        if isinstance(measure, x.Measure) and measure.aggregate == "sum" and isinstance(measure.of, str):
+            column = evidence.table.column(measure.of)
+            is_rate = column.role == "rate" and (column.unit == PERCENT or not _asks_for_sum(evidence))
+            if is_rate or column.role in ("identifier", "year", "month", "code"):
+                yield _reason("meaningless_sum", column=column.name)
+
+
+def _asks_for_sum(evidence: Evidence) -> bool:
+    tokens = evidence.links.phrase.tokens if evidence.links else ()
+    return any({"sum", "total"} & set(token.senses) for token in tokens)
+
+
+def hold_mixed_currencies(evidence: Evidence) -> Reasons:
+    currency = next((column for column in evidence.table.columns if column.is_currency), None)
+    for index, measure, column in _totalled(evidence, ("sum", "mean")) if currency else ():
+        is_money = column.role in ("amount", "balance") and column.unit is None
+        if currency and is_money and _mixes(evidence, index, measure, currency.name):
+            yield _reason("mixed_currencies", column=column.name, currency_column=currency.name)
+
+
+def hold_balances_across_dates(evidence: Evidence) -> Reasons:
+    dated = evidence.table.snapshot_column
+    if dated is None:
+        return
+    about = {"date_column": dated, "latest": str(evidence.table.column(dated).maximum)[:10]}
+    for index, measure, column in _totalled(evidence, ("sum",)):
+        if column.role == "balance" and _mixes(evidence, index, measure, dated):
+            yield _reason("balance_across_dates", column=column.name, **about)
+    for index, step in enumerate(evidence.plan.steps):
+        ranked = step.args.column if isinstance(step, s.Share) or (isinstance(step, s.Top) and step.args.n > 1) else None
+        if isinstance(ranked, str) and evidence.table.column(ranked).role == "balance":
+            before = evidence.plan.steps[:index]
+            is_ungrouped = not any(isinstance(each, s.GroupAndTotal | s.Select) for each in before)
+            per = getattr(step.args, "per", ())
+            entities = [c for c in evidence.table.columns if c.kind == "text" and c.name in s.columns_used(before)]
+            if is_ungrouped and not per and not entities and _most_values(evidence, before, (), dated, None) > 1:
+                yield _reason("rows_across_dates", **about)
+
+
+def _totalled(evidence: Evidence, aggregates: tuple[str, ...]) -> Iterator[tuple[int, x.Measure, Column]]:
+    """The first grouping's measures, each with the columns that it adds up."""
+    for index, step in enumerate(evidence.plan.steps):
+        if isinstance(step, s.GroupAndTotal):
+            for measure in s.walk(step):
+                if isinstance(measure, x.Measure) and measure.aggregate in aggregates:
+                    yield from ((index, measure, evidence.table.column(name)) for name in s.columns_used(measure.of))
+        if isinstance(step, s.GroupAndTotal | s.Select):
+            return
+
+
+def _mixes(evidence: Evidence, index: int, measure: x.Measure, column: str) -> bool:
+    step = evidence.plan.steps[index]
+    keys = step.args.group_by if isinstance(step, s.GroupAndTotal) else ()
+    return _most_values(evidence, evidence.plan.steps[:index], keys, column, measure.where) > 1
+
+
+def _most_values(
+    evidence: Evidence, before: tuple[s.Step, ...], keys: tuple[x.Key, ...], column: str, where: x.Condition | None
+) -> int:
+    """The most different values of a column that any one group holds."""
+    counting = s.GroupArgs(group_by=keys, measures=(x.Measure(aggregate="count_distinct", of=column, where=where),))
+    most = s.GroupArgs(measures=(x.Measure(aggregate="max", of=x.Result(result=s.results_made(before) + 1)),))
+    plan = s.Plan(steps=(*before, s.GroupAndTotal(args=counting), s.GroupAndTotal(args=most)))
+    return int(run_plan(plan, evidence.table).rows[0][0] or 0)
+
+
+def hold_doubtful_column(evidence: Evidence) -> Reasons:
+    for column in evidence.table.columns:
+        if column.doubt and column.name in evidence.columns:
+            yield _reason("doubtful_column", column=column.name, cause=column.doubt.message)
+
+
+RULES = (
+    hold_doubtful_column,
+    hold_period_outside,
+    hold_balances_across_dates,
+    hold_mixed_currencies,
+    hold_meaningless_sum,
+    hold_unknown_code,
+    hold_empty_result,
+    hold_change_without_a_past,
+    hold_idle_filter,
+    hold_idle_grouping,
+)
+
+
+def validate(evidence: Evidence) -> list[Reason]:
+    return [reason for rule in RULES for reason in rule(evidence)]
