@@ -27,7 +27,7 @@ def bare(node: Node) -> Node:
     return node
 
 
-def operands(node: Node, joint: type) -> list[Node]:
+def operands(node: Node, joint: Any) -> list[Node]:
     node = bare(node)
     return [*operands(node.left, joint), *operands(node.right, joint)] if type(node) is joint else [node]
 

@@ -22,8 +22,13 @@ from tez.training.generator.templates import (
 from tez.training.invented import Written
 
 _PLAN_SLOT = re.compile(r"\{(\w+):?([^}]*)\}")
-# How often a plan's {W}, {W0} or {W1} stands for no condition, one, two and three.
-_CONDITION_COUNTS = {"W": (35, 38, 21, 6), "W0": (62, 30, 8, 0), "W1": (0, 48, 38, 14)}
+# For a plan's {W} and the like: the rule of its conditions, and how often there are none, one, two and three.
+_CONDITIONS: dict[str, tuple[str, tuple[int, ...]]] = {
+    "W": ("Filter", (38, 39, 18, 5)),
+    "W0": ("Filter", (68, 27, 5)),
+    "W1": ("Filter", (0, 48, 39, 13)),
+    "P": ("Population", (65, 35)),
+}
 _NOUN, _FIRST_TAG = "\ue006", 0xE010
 _LEFTOVER_MARKS = re.compile(f"[{MARKS}\ue006-\ue01f]")
 
@@ -41,11 +46,11 @@ class Draft:
         option = options[key]
         previous = None if option.previous is None else self._plan(option.previous, scope)
         self._slots.wants_stranger = is_missing
-        counts = next(
-            (odds for name, odds in _CONDITION_COUNTS.items() if f"{{{name}}}" in option.plan), (1,)
+        source, counts = next(
+            (each for name, each in _CONDITIONS.items() if f"{{{name}}}" in option.plan), ("", (1,))
         )
         plan = self._plan(option.plan, scope)
-        filters = [f"Filter{index}" for index in range(self._chance.choices(range(len(counts)), counts)[0])]
+        filters = [f"{source}{index}" for index in range(self._chance.choices(range(len(counts)), counts)[0])]
         for name in filters:
             self._piece(name, scope)
         text = self._arrange(self._text(self._language.rules[rule][key], scope), filters, scope)
@@ -58,7 +63,7 @@ class Draft:
 
     def _plan(self, template: str, scope: Scope) -> str:
         def fill(slot: re.Match[str]) -> str:
-            if slot[1] in _CONDITION_COUNTS:
+            if slot[1] in _CONDITIONS:
                 return HOLE
             piece = self._piece(slot[1], scope)
             return "" if slot[2] == "silent" else format(piece.number, slot[2]) if slot[2] else piece.plan

@@ -110,6 +110,8 @@ def _kinds(column: Column, spec: ColumnSpec, families: set[str], has_labels: boo
     if column.role in ("code", "month"):
         return kinds | ({"group", "code", *families & {"sex"}} if column.role == "code" else set())
     is_rate = column.role == "rate" or "rate" in families
+    if not is_rate and ("flow" in families or column.scale > 1):
+        kinds.add("flow")  # named with no word for a total, it still means one
     return kinds | {"num", "rate" if is_rate else "amount", *families.intersection(_MEASURE_FAMILIES)}
 
 

@@ -16,7 +16,7 @@ def round_numbers(column: Column | None, chance: random.Random) -> list[Decimal]
     low, high = (
         (float(str(column.minimum)), float(str(column.maximum))) if column else (1, chance.choice((9, 60)))
     )
-    is_whole = column is None or low.is_integer() and high.is_integer()
+    is_whole = column is None or low % 1 == high % 1 == 0
     found: set[Decimal] = set()
     for _ in range(12):
         number = Decimal(f"{low + (high - low) * chance.random() ** 1.5:.{chance.choice((1, 2, 2))}g}")

@@ -11,10 +11,9 @@ from tez.training.generator.slots import Subject
 from tez.training.generator.templates import UnfitError, shared
 from tez.training.invented import TableSpec, Written
 
-__all__ = ["LANGUAGES", "generate"]
-
-_MISSING_SHARE = 0.085
-_UNRELATED_PREVIOUS_SHARE = 0.06
+_MISSING_SHARE = 0.095
+_UNRELATED_PREVIOUS_SHARE = 0.07
+_WORDS_TO_STAND_ALONE = 5
 _TRIES_FOR_A_KIND = 4
 _TRIES_FOR_A_QUESTION = 50
 
@@ -35,12 +34,18 @@ def generate(
         question = _draw(subject, kind, chance.choice(languages), chance)
         if question is None:
             continue
-        if question.previous is None and chance.random() < _UNRELATED_PREVIOUS_SHARE:
+        if _stands_alone(question) and chance.random() < _UNRELATED_PREVIOUS_SHARE:
             question = replace(question, previous=last_plan)
         elif not question.notation.startswith("ask "):
             last_plan = question.notation
         questions.setdefault((question.text, question.previous), question)
     return list(questions.values())
+
+
+def _stands_alone(question: Written) -> bool:
+    """After another question, a short or vague one would fairly be read as following it up."""
+    is_full = len(question.text.split()) >= _WORDS_TO_STAND_ALONE and question.notation != "ask vague"
+    return is_full and question.previous is None
 
 
 def _draw(subject: Subject, kind: str, language: str, chance: random.Random) -> Written | None:

@@ -19,7 +19,7 @@ def _stems(texts: Iterable[object]) -> set[str]:
 
 def _traits(names: dict[str, list[str]]) -> set[str]:
     """Two columns that share one of these could be taken for each other."""
-    families = families_of(names["en"]) - {"rate"}
+    families = families_of(names["en"]) - {"rate", "flow"}
     return _stems(name for each in names.values() for name in each) | {f"#{family}" for family in families}
 
 
@@ -36,6 +36,7 @@ def _everyones_columns() -> list[tuple[Field, set[str]]]:
         if spec.range:
             low, high = (Decimal(str(end)) for end in spec.range)
             kinds = {"num", "column", "rate" if "rate" in families_of(names["en"]) else "amount"}
+            kinds |= families_of(names["en"]) & {"flow"}
             stranger = Field(Column(spec.name, "number", "amount", 100, 0, low, high), names, kinds, [], True)
         elif len(labels) > 2:
             column = Column(spec.name, "text", "category", len(labels), values=tuple(labels))
