@@ -44,14 +44,14 @@ def read(tmp_path) -> Iterator:
 
 @pytest.fixture
 def workbook(tmp_path):
-    """Writes sheets of rows. `merges` are ranges of the last sheet, as (row, column, last row, last column)."""
+    """Writes sheets of rows. `merges` are (row, column, last row, last column)."""
 
     def write(sheets, merges=(), name="book.xlsx"):
         path = tmp_path / name
         with xlsxwriter.Workbook(path, {"default_date_format": "dd.mm.yyyy"}) as book:
             for title, rows in (sheets if isinstance(sheets, dict) else {"Sheet1": sheets}).items():
                 sheet = book.add_worksheet(title)
-                for span in merges if title == [*(sheets if isinstance(sheets, dict) else [title])][-1] else ():
+                for span in merges:
                     sheet.merge_range(*span, "")
                 for number, row in enumerate(rows):
                     sheet.write_row(number, 0, row)

@@ -103,8 +103,9 @@ def test_mixed_units_are_doubted(read, cells):
 @pytest.mark.parametrize(
     "cell",
     [
-        "2025-03-14", "2025/3/14", "14.03.2025", "14.03.25", "14.03.2025 г.", "14/03/2025", "3/14/2025", "14-03-2025",
-        "14 марта 2025 г.", "2025-yil 14-mart", "2025 йил 14 март", "14-Mar-25", "March 14th, 2025", "14.03.2025 0:00:00",
+        "2025-03-14", "2025/3/14", "14.03.2025", "14.03.25", "14.03.2025 г.", "14/03/2025",
+        "3/14/2025", "14-03-2025", "14 марта 2025 г.", "2025-yil 14-mart", "2025 йил 14 март",
+        "14-Mar-25", "March 14th, 2025", "14.03.2025 0:00:00",
     ],
 )  # fmt: skip
 def test_date_spellings(read, cell):
@@ -152,7 +153,9 @@ def test_an_impossible_date_is_doubted(read):
 
 
 def test_spellings_of_one_value_are_unified(read):
-    opened = read(column("Qo‘qon", "QO'QON", " qo`qon\xa0", "Qo‘qon", "Yangi  yer", "Yangi yer", "Yangi yer", "Qoqon"))
+    opened = read(
+        column("Qo‘qon", "QO'QON", " qo`qon\xa0", "Qo‘qon", "Yangi  yer", "Yangi yer", "Yangi yer", "Qoqon")
+    )
     assert opened["Value"] == ["Qo‘qon"] * 4 + ["Yangi yer"] * 3 + ["Qoqon"]
     assert opened.notice("spellings_unified").columns == ("Value",)
 

@@ -48,7 +48,9 @@ def test_titles_give_the_unit_and_the_report_date(read, title):
 
 
 def test_the_users_report_date_wins(read):
-    assert read(f"на 01.10.2026\n{HEADER}{REGIONS}", report_date=date(2020, 1, 2)).table.report_date.year == 2020
+    assert (
+        read(f"на 01.10.2026\n{HEADER}{REGIONS}", report_date=date(2020, 1, 2)).table.report_date.year == 2020
+    )
 
 
 @pytest.mark.parametrize(
@@ -58,6 +60,7 @@ def test_the_users_report_date_wins(read):
         ("Hudud;Kredit;\n;2024;2025\n", ["Hudud", "Kredit 2024", "Kredit 2025"]),
         ("Joy;;Kredit\nHudud;Summa;Soni\n", ["Joy Hudud", "Joy Summa", "Kredit Soni"]),
         ("Hudud;Summa;Soni\n;mln so‘m;dona\n", ["Hudud", "Summa, mln so‘m", "Soni, dona"]),
+        ("Hudud;Summa;Soni\n;-;-\n", ["Hudud", "Summa", "Soni"]),
         ("Hudud;Summa;Soni\n1;2;3\n", ["Hudud", "Summa", "Soni"]),
         ("Hudud;Summa;Soni\nA;1;2\n", ["Hudud", "Summa", "Soni"]),
         ("Hudud;2024;2025\n", ["Hudud", "2024", "2025"]),
@@ -98,7 +101,11 @@ def test_a_total_that_differs_is_reported(read):
     opened = read(f"{HEADER}{REGIONS}Jami;6043;86\n")
     notice = opened.notice("total_differs")
     assert opened["Summa"] == AMOUNTS
-    assert (notice.columns, notice.details["stated"], notice.details["computed"]) == (("Summa",), "6043", "5943")
+    assert (notice.columns, notice.details["stated"], notice.details["computed"]) == (
+        ("Summa",),
+        "6043",
+        "5943",
+    )
 
 
 def test_subtotals_and_repeated_headers_are_left_out(read):
@@ -111,8 +118,28 @@ def test_subtotals_and_repeated_headers_are_left_out(read):
     assert "total_differs" not in opened.codes
 
 
+def test_subtotals_with_no_label_are_left_out(read):
+    assert read("Name,Sum\na,120\nb,75\n,195\nc,40\n,40\nd,300\ne,11\n,311\n")["Sum"] == [
+        120,
+        75,
+        40,
+        300,
+        11,
+    ]
+    assert read("Year,Sum\n2021,120\n2022,75\n2023,40\n,235\n")["Sum"] == [120, 75, 40]
+
+
 def test_totals_of_a_panel_are_found_in_any_order(read):
-    rows = ["A,2024,11", "A,2025,12", "B,2024,23", "B,2025,25", "C,2024,5", "C,2025,9", "Total,2024,39", "Total,2025,46"]
+    rows = [
+        "A,2024,11",
+        "A,2025,12",
+        "B,2024,23",
+        "B,2025,25",
+        "C,2024,5",
+        "C,2025,9",
+        "Total,2024,39",
+        "Total,2025,46",
+    ]
     for order in (rows, sorted(rows, key=lambda row: row.split(",")[1])):
         assert sum(read("Region,Year,Sales\n" + "\n".join(order))["Sales"]) == 85
 
@@ -127,6 +154,8 @@ def test_totals_of_a_panel_are_found_in_any_order(read):
         "Name,Pay\nAnn,unknown to us\nBob,340\nCid,95\nDan,7\n",
         "Name,City\nAnn,\nBob,Oslo\nCid,Bern\nDan,\n",
         "Name\nAnn Lee, Jr.\nBob\nCid\nDan\n",
+        "Name,Pay\n,5\nBob,2\nCid,3\nDan,9\n",
+        "Grade,Shop,Pay\nAverage,,1\nGood,y,2\nOverall,z,2\nBad,x,9\n",
         "a,b,c\n1,2,3\n4,5,6\n5,7,9\n1,1,1\n",
         "Name,Stars\nAnn,6\nBob,1\nCid,2\nDan,3\n",
         "Name,Pay,Age\nAnn,NA,NA\nBob,1,30\nCid,2,31\nDan,3,32\n",
@@ -160,13 +189,16 @@ def test_groups_under_their_own_totals_are_doubted(read):
 
 
 def test_of_which_rows_are_doubted(read):
-    assert read("Статья;Сумма\nКредиты;900\nв т.ч. просроченные;40\nКасса;75\n").doubts == {"Сумма": "hidden_totals"}
+    assert read("Статья;Сумма\nКредиты;900\nв т.ч. просроченные;40\nКасса;75\n").doubts == {
+        "Сумма": "hidden_totals"
+    }
 
 
 def test_balances_of_a_statement_are_not_rows(read):
     opened = read(
         "Дата;Назначение;Дебет;Кредит\nВходящий остаток;;;500,00\n03.02.2025;Аренда;120,50;\n"
-        "04.02.2025;Выручка;;80,00\n05.02.2025;Связь;9,50;\nОбороты за период;;130,00;80,00\nИсходящий остаток;;;450,00\n"
+        "04.02.2025;Выручка;;80,00\n05.02.2025;Связь;9,50;\n"
+        "Обороты за период;;130,00;80,00\nИсходящий остаток;;;450,00\n"
     )
     assert opened["Дебет"] == [Decimal("120.5"), None, Decimal("9.5")]
 

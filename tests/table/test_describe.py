@@ -76,7 +76,9 @@ def test_stocks_are_balances_only_in_a_panel():
 
 def test_report_date():
     assert table_of({"Yil": "2020 + i % 4"}).report_date == date(2023, 12, 31)
-    assert table_of({"Due date": "DATE '2030-01-01'", "Issued": "DATE '2025-02-03'"}).report_date == date(2025, 2, 3)
+    assert table_of({"Due date": "DATE '2030-01-01'", "Issued": "DATE '2025-02-03'"}).report_date == date(
+        2025, 2, 3
+    )
     assert table_of({"x": "i"}).report_date is None
 
 
@@ -99,7 +101,9 @@ def test_a_column_with_no_values():
 
 def test_a_glossary_changes_the_description_and_not_the_data():
     table = table_of({"K": "i % 3 + 1", "V": "i * 1.5"})
-    glossary = 'units.V = "thousand USD"\nroles.V = "rate"\n[[terms]]\nwords = ["gold"]\ncolumn = "K"\nvalue = 1'
+    glossary = (
+        'units.V = "thousand USD"\nroles.V = "rate"\n[[terms]]\nwords = ["gold"]\ncolumn = "K"\nvalue = 1'
+    )
     taught = table.with_glossary(parse_glossary(glossary))
     assert taught.connection is table.connection
     assert [column.role for column in table.columns] == ["amount", "amount"]
@@ -107,7 +111,9 @@ def test_a_glossary_changes_the_description_and_not_the_data():
 
 
 def test_entries_for_absent_columns_are_skipped_with_a_notice():
-    table = table_of({"V": "i"}, 'columns.W = ["w"]\n[[measures]]\nwords = ["m"]\nformula = "sum [V] / sum [X]"')
+    table = table_of(
+        {"V": "i"}, 'columns.W = ["w"]\n[[measures]]\nwords = ["m"]\nformula = "sum [V] / sum [X]"'
+    )
     assert (table.glossary.columns, table.glossary.measures) == ({}, ())
     assert table.notices[0].columns == ("W", "X")
     with pytest.raises(TezError, match="no column 'W'"):

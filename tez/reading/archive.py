@@ -24,14 +24,16 @@ def is_open_document(path: Path) -> bool:
 
 
 def check_archive(path: Path) -> None:
-    """Refuses a workbook that would exhaust the memory, since calamine would take the process down with it."""
+    """Refuses a workbook that would exhaust the memory: calamine would take the process down with it."""
     if not zipfile.is_zipfile(path):
         return
     with zipfile.ZipFile(path) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked > MAX_UNPACKED_BYTES:
             limit = MAX_UNPACKED_BYTES / 1e9
-            raise TezError(f"it unpacks to {unpacked / 1e9:.1f} GB, and the limit is {limit:g} GB; save it as CSV")
+            raise TezError(
+                f"it unpacks to {unpacked / 1e9:.1f} GB, and the limit is {limit:g} GB; save it as CSV"
+            )
         for name in archive.namelist():
             if "worksheets/" in name.lower() and name.lower().endswith(".xml"):
                 with archive.open(name) as sheet:
@@ -76,7 +78,9 @@ def open_document_merges(path: Path, sheet_name: str) -> list[Span]:
                 row, column = row + int(element.get(f"{_TABLE}number-rows-repeated", 1)), 0
                 element.clear()
             elif tag in ("table-cell", "covered-table-cell"):
-                height, width = (int(element.get(f"{_TABLE}number-{way}-spanned", 1)) for way in ("rows", "columns"))
+                height, width = (
+                    int(element.get(f"{_TABLE}number-{way}-spanned", 1)) for way in ("rows", "columns")
+                )
                 if is_wanted and height * width > 1:
                     merges.append(((row, column), (row + height - 1, column + width - 1)))
                 column += int(element.get(f"{_TABLE}number-columns-repeated", 1))

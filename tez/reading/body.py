@@ -82,12 +82,18 @@ class _Builder:
         cells = ", ".join(f"c{index}" for index in range(grid.width))
         self._delete(f"rowid < {header.body_row} OR coalesce({cells}) IS NULL")
         if header.titles:
-            message = f"Skipped {counted(len(header.titles), 'line')} above the table: {listed(header.titles)}."
-            self._tell("titles_skipped", message, count=str(len(header.titles)), examples=listed(header.titles))
+            message = (
+                f"Skipped {counted(len(header.titles), 'line')} above the table: {listed(header.titles)}."
+            )
+            self._tell(
+                "titles_skipped", message, count=str(len(header.titles)), examples=listed(header.titles)
+            )
         if not header.rows:
             self._tell("no_header", "The file has no header row, so its columns are numbered.")
         elif len(header.rows) - header.is_numbered > 1:
-            self._tell("header_joined", "The header has several rows, which were joined into the columns' names.")
+            self._tell(
+                "header_joined", "The header has several rows, which were joined into the columns' names."
+            )
         if header.is_numbered:
             self._tell("numbering_skipped", "Skipped the row that numbers the columns.")
         return header
@@ -107,7 +113,9 @@ class _Builder:
         for column in columns:
             given = " ".join(header.names[column.index].split())
             if not given:
-                first = self.workspace.rows(f"SELECT min(rowid) FROM grid WHERE {column.cell} IS NOT NULL")[0][0]
+                first = self.workspace.rows(f"SELECT min(rowid) FROM grid WHERE {column.cell} IS NOT NULL")[
+                    0
+                ][0]
                 if first is None:
                     continue
                 if column.index >= named_cells:
@@ -126,7 +134,9 @@ class _Builder:
             if labels := column.settings.totals:
                 wanted = text_list(label.strip().lower() for label in labels)
                 count = self._delete(f"list_contains({wanted}, lower(trim({column.cell})))")
-                message = f"Left out {counted(count, 'row')} that the glossary calls totals: {listed(labels)}."
+                message = (
+                    f"Left out {counted(count, 'row')} that the glossary calls totals: {listed(labels)}."
+                )
                 self._tell("totals_skipped", message, count=str(count), examples=listed(labels))
 
     def _drop_notes(self, header: Header) -> OddRows:
@@ -137,16 +147,21 @@ class _Builder:
             message = f"Skipped {counted(len(odd.notes), 'line')} of notes or headings: {examples}."
             self._tell("notes_skipped", message, count=str(len(odd.notes)), examples=examples)
         if odd.repeated_headers:
-            self._tell("headers_skipped", f"Skipped {counted(len(odd.repeated_headers), 'row')} repeating the header.")
+            self._tell(
+                "headers_skipped",
+                f"Skipped {counted(len(odd.repeated_headers), 'row')} repeating the header.",
+            )
         return odd
 
     def _type(self, columns: Sequence[RawColumn], without: Collection[int] = ()) -> list[TypedColumn]:
         condition = f"WHERE rowid NOT IN {row_numbers(without)}" if without else ""
-        self.workspace.connection.execute(f"CREATE OR REPLACE VIEW body AS SELECT *, rowid AS line FROM grid {condition}")
+        self.workspace.connection.execute(
+            f"CREATE OR REPLACE VIEW body AS SELECT *, rowid AS line FROM grid {condition}"
+        )
         return type_columns(self.workspace, columns, self.grid.delimiter)
 
     def _drop_totals(self, raw: Sequence[RawColumn], odd: OddRows) -> list[TypedColumn]:
-        """A total's label would spoil its column's type, so the types are first found without the suspects."""
+        """A total's label would spoil its column's type, so types are first found without the suspects."""
         settled = {column.index for column in raw if column.settings.totals == ()}
         suspects = [suspect for suspect in odd.suspects if not settled & set(suspect.label_columns)]
         columns = self._type(raw, without=[suspect.number for suspect in suspects])
@@ -159,17 +174,25 @@ class _Builder:
             self.notices += notices
         elif totals:
             labels = listed(total.label for total in totals)
-            self._tell("totals_skipped", f"Left out totals: {labels}.", count=str(len(totals)), examples=labels)
+            self._tell(
+                "totals_skipped", f"Left out totals: {labels}.", count=str(len(totals)), examples=labels
+            )
         self._delete_rows([total.number for total in totals])
         return columns if len(totals) == len(suspects) else self._type(raw)
 
     def _doubt_hidden_totals(self, columns: Sequence[TypedColumn], odd: OddRows) -> None:
         labels = [column for column in columns if column.kind == "text"]
-        if not labels or not summable(columns) or any(each.raw.settings.totals is not None for each in labels):
+        if (
+            not labels
+            or not summable(columns)
+            or any(each.raw.settings.totals is not None for each in labels)
+        ):
             return
         found = None
         if self.row_count <= MAX_ROWS:
-            found = find_hidden_totals(self.workspace, Figures(self.workspace, columns, self.row_count), labels)
+            found = find_hidden_totals(
+                self.workspace, Figures(self.workspace, columns, self.row_count), labels
+            )
         if found:
             name, texts = found[0].raw.name, found[1]
             cause = f"the numbers of {listed(texts)} are the sum of other rows, which would be counted twice"
@@ -180,7 +203,9 @@ class _Builder:
         else:
             return
         amounts = tuple(column.raw.name for column in columns if column.kind == "number")
-        notice = doubt(name, "hidden_totals", cause, "totals", list(dict.fromkeys(texts)), [], examples=listed(texts))
+        notice = doubt(
+            name, "hidden_totals", cause, "totals", list(dict.fromkeys(texts)), [], examples=listed(texts)
+        )
         self.notices.append(replace(notice, columns=(name, *amounts)))
         self.doubts = dict.fromkeys(amounts, self.notices[-1])
 
@@ -190,5 +215,7 @@ class _Builder:
         names = unique_names([name for name, _ in named])
         # Named apart from the cells, so that a column called c1 cannot shadow one.
         cells, aliases = ", ".join(sql for _, sql in named), ", ".join(map(quote_name, names))
-        self.workspace.run_long(f"CREATE TABLE t AS FROM (SELECT {cells} FROM grid) typed({aliases})", until=BUILT)
+        self.workspace.run_long(
+            f"CREATE TABLE t AS FROM (SELECT {cells} FROM grid) typed({aliases})", until=BUILT
+        )
         self.workspace.connection.execute("DROP VIEW body; DROP TABLE grid; DROP TABLE IF EXISTS spellings")

@@ -19,12 +19,16 @@ _ENOUGH_CELLS = 10
 TYPED = 0.75  # the share of the work that is done once the types are known
 
 
-def type_columns(workspace: Workspace, columns: Sequence[RawColumn], delimiter: str | None) -> list[TypedColumn]:
+def type_columns(
+    workspace: Workspace, columns: Sequence[RawColumn], delimiter: str | None
+) -> list[TypedColumn]:
     """Reads the view `body`."""
     row_count = workspace.rows("SELECT count(*) FROM body")[0][0]
     spread = workspace.rows(f"FROM body WHERE line % {row_count // _SAMPLE_ROWS | 1} = 0")
     surveys = [_survey(workspace, column, [row[column.index] for row in spread]) for column in columns]
-    file_marks = {mark for each in surveys if isinstance(each, NumberSurvey) for mark in each.proven_decimal_marks}
+    file_marks = {
+        mark for each in surveys if isinstance(each, NumberSurvey) for mark in each.proven_decimal_marks
+    }
     dated = [survey for survey in surveys if isinstance(survey, DateSurvey)]
     typed = []
     for position, (column, survey) in enumerate(zip(columns, surveys, strict=True), 1):
@@ -48,7 +52,9 @@ def _survey(
 ) -> NumberSurvey | DateSurvey | TypedColumn | None:
     cells = _values(sample)
     if len(cells) < _ENOUGH_CELLS and len(cells) < len(sample):
-        commonest = workspace.rows(f"SELECT {column.cell} FROM body GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 50")
+        commonest = workspace.rows(
+            f"SELECT {column.cell} FROM body GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 50"
+        )
         cells = _values([cell for (cell,) in commonest])
     kind = column.settings.type or _likely_kind(column, cells)
     if kind == "date":
@@ -70,6 +76,14 @@ def _likely_kind(column: RawColumn, cells: Sequence[str]) -> Kind:
     if column.stores_text:
         return "text"
     numbers = [cell for cell in cells if kind_of(cell) == "number"]
-    names_date = word_list("dates", "header").ends(column.name) or word_list("dates", "header").starts(column.name)
-    is_amount = word_list("roles", "amount").occurs_in(column.name) or word_list("dates", "not_header").occurs_in(column.name)
-    return "date" if (kinds["date"] or (names_date and not is_amount)) and all(map(parse_date_number, numbers)) else "number"
+    names_date = word_list("dates", "header").ends(column.name) or word_list("dates", "header").starts(
+        column.name
+    )
+    is_amount = word_list("roles", "amount").occurs_in(column.name) or word_list(
+        "dates", "not_header"
+    ).occurs_in(column.name)
+    return (
+        "date"
+        if (kinds["date"] or (names_date and not is_amount)) and all(map(parse_date_number, numbers))
+        else "number"
+    )

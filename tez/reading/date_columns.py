@@ -36,14 +36,22 @@ def type_iso_dates(workspace: Workspace, column: RawColumn) -> TypedColumn | Non
     """The quick way, for a column of nothing but ISO dates."""
     cell = column.cell
     is_iso, has_time = workspace.rows(
-        f"""SELECT bool_and(moment IS NOT NULL AND regexp_full_match({cell}, '{ISO}')), bool_or(moment::TIME > '00:00')
-            FROM (SELECT {cell}, TRY_CAST({cell} AS TIMESTAMP) AS moment FROM body WHERE {cell} IS NOT NULL)"""
+        f"""SELECT bool_and(moment IS NOT NULL AND regexp_full_match({cell}, '{ISO}')),
+                bool_or(moment::TIME > '00:00')
+            FROM (SELECT {cell}, TRY_CAST({cell} AS TIMESTAMP) AS moment
+                FROM body WHERE {cell} IS NOT NULL)"""
     )[0]
-    return TypedColumn(column, "date", f"TRY_CAST({cell} AS {'TIMESTAMP' if has_time else 'DATE'})") if is_iso else None
+    return (
+        TypedColumn(column, "date", f"TRY_CAST({cell} AS {'TIMESTAMP' if has_time else 'DATE'})")
+        if is_iso
+        else None
+    )
 
 
 def _day_sql(cell: str) -> str:
-    return f"CASE WHEN contains({cell}, ':') THEN regexp_replace({cell}, {quote_text(TIME)}, '') ELSE {cell} END"
+    return (
+        f"CASE WHEN contains({cell}, ':') THEN regexp_replace({cell}, {quote_text(TIME)}, '') ELSE {cell} END"
+    )
 
 
 def _time_part_sql(cell: str, group: int) -> str:
@@ -71,7 +79,9 @@ def survey_dates(workspace: Workspace, column: RawColumn) -> DateSurvey | None:
     return DateSurvey(column, dates, total, missing, strays, any(has_clock for *_, has_clock in found))
 
 
-def type_dates(workspace: Workspace, survey: DateSurvey, others: list[DateSurvey]) -> TypedColumn | Notice | None:
+def type_dates(
+    workspace: Workspace, survey: DateSurvey, others: list[DateSurvey]
+) -> TypedColumn | Notice | None:
     """The column as dates; or, if it stays text, a doubt or None."""
     column, is_forced = survey.column, survey.column.settings.type == "date"
     if not is_forced and _are_labels(survey):
@@ -83,14 +93,21 @@ def type_dates(workspace: Workspace, survey: DateSurvey, others: list[DateSurvey
     separators = sorted({found.separator for found in survey.dates.values()})
     orders = {separator: _order(separator, survey, others, typed) for separator in separators}
     days = {
-        text: str((orders[found.separator] == "month first" and found.month_first) or found.day_first or found.month_first)
+        text: str(
+            (orders[found.separator] == "month first" and found.month_first)
+            or found.day_first
+            or found.month_first
+        )
         for text, found in survey.dates.items()
     }
     typed.sql = f"{workspace.lookup(_day_sql(column.cell), days)}::DATE"
     if survey.has_clock:
         _add_time(workspace, typed)
     assumptions = {
-        "has_short_year": ("short_years", f"two-digit years read as {1900 + CENTURY_PIVOT} to {1999 + CENTURY_PIVOT}"),
+        "has_short_year": (
+            "short_years",
+            f"two-digit years read as {1900 + CENTURY_PIVOT} to {1999 + CENTURY_PIVOT}",
+        ),
         "is_month": ("months_as_dates", "each month read as its first day"),
         "is_serial": ("serial_dates", "numbers read as a spreadsheet's dates"),
     }
@@ -103,11 +120,15 @@ def type_dates(workspace: Workspace, survey: DateSurvey, others: list[DateSurvey
 def _are_labels(survey: DateSurvey) -> bool:
     """Codes such as 01.11.12, seasons such as 2010-11, or months among days."""
     readings = survey.dates.values()
-    if names_identifier(survey.column.name) and all(found.has_short_year or found.is_month for found in readings):
+    if names_identifier(survey.column.name) and all(
+        found.has_short_year or found.is_month for found in readings
+    ):
         return True
     if not any(found.is_month for found in readings):
         return False
-    are_seasons = all(found.day_first and (found.day_first.year + 1) % 100 == found.day_first.month for found in readings)
+    are_seasons = all(
+        found.day_first and (found.day_first.year + 1) % 100 == found.day_first.month for found in readings
+    )
     return are_seasons or not all(found.is_month for found in readings)
 
 
@@ -117,7 +138,9 @@ def _order(separator: str, survey: DateSurvey, others: list[DateSurvey], typed: 
     open_cells = [
         text
         for text, found in survey.dates.items()
-        if found.separator == separator and found.day_first and found.month_first not in (None, found.day_first)
+        if found.separator == separator
+        and found.day_first
+        and found.month_first not in (None, found.day_first)
     ]
     proven = survey.proven_orders(separator)
     if len(proven) == 1 or not open_cells:
@@ -133,7 +156,9 @@ def _order(separator: str, survey: DateSurvey, others: list[DateSurvey], typed: 
         return order
     if proven or separator != ".":  # with dots, the day comes first wherever they are in use
         cause = f"dates such as {example!r} can be read as day/month or as month/day"
-        typed.doubt = doubt(column.name, "date_order", cause, "dates", "day first", "month first", example=example)
+        typed.doubt = doubt(
+            column.name, "date_order", cause, "dates", "day first", "month first", example=example
+        )
     return "day first"
 
 
@@ -141,7 +166,8 @@ def _add_time(workspace: Workspace, typed: TypedColumn) -> None:
     cell = typed.raw.cell
     clock = f"coalesce(TRY_CAST({_time_part_sql(cell, 1)} AS TIME), '00:00'::TIME)"
     half = f"lower({_time_part_sql(cell, 2)})"
-    shift = f"CASE {half} WHEN 'pm' THEN (hour({clock}) < 12)::INT WHEN 'am' THEN -(hour({clock}) = 12)::INT ELSE 0 END"
+    shift = f"""CASE {half} WHEN 'pm' THEN (hour({clock}) < 12)::INT
+        WHEN 'am' THEN -(hour({clock}) = 12)::INT ELSE 0 END"""
     time = f"({clock} + to_hours(12 * {shift}))"
     has_time, has_zone = workspace.rows(
         f"SELECT bool_or({time} > '00:00'), bool_or({_time_part_sql(cell, 3)} <> '') FROM body"

@@ -75,7 +75,9 @@ def parse_date_number(cell: str) -> Readings | None:
         return None
     if len(digits) == len("20240131") and digits.startswith(("19", "20")):
         return _plain(_date(digits[:4], digits[4:6], digits[6:]))
-    return _plain(_EXCEL_EPOCH + timedelta(int(digits)), is_serial=True) if int(digits) in _EXCEL_DAYS else None
+    return (
+        _plain(_EXCEL_EPOCH + timedelta(int(digits)), is_serial=True) if int(digits) in _EXCEL_DAYS else None
+    )
 
 
 @cache

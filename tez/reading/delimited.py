@@ -34,7 +34,7 @@ def load_delimited(workspace: Workspace, file: TextFile) -> Grid:
     grid = Grid(max(lengths, default=0), delimiter=delimiter, head_lengths=lengths, first_line=1 + skipped)
     if file.is_large and file.encoding == "utf_8" and f'{delimiter} "' not in file.head:
         # DuckDB's reader is many times faster, and gives up on anything irregular.
-        with suppress(duckdb.InvalidInputException, duckdb.NotImplementedException):
+        with suppress(duckdb.Error):
             compression = "gzip" if file.is_gzipped else "none"
             options = f"delim = {quote_text(delimiter)}, skip = {skipped}, compression = '{compression}'"
             load_csv(workspace, file.path, grid.width, f"{options}, null_padding = {len(set(lengths)) > 1}")
@@ -65,7 +65,8 @@ def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
                 raise TezError(f'row {number} opens a quote (") that is never closed')
     except csv.Error as error:
         raise TezError(
-            f"row {number + 1} has a quote that is never closed, or a cell of over {MAX_CELL_CHARACTERS:,} characters"
+            f"row {number + 1} has a quote that is never closed,"
+            f" or a cell of over {MAX_CELL_CHARACTERS:,} characters"
         ) from error
 
 
@@ -77,7 +78,7 @@ def _find_delimiter(head: str) -> str:
     """The one that cuts most rows, the header among them, into the same number of cells."""
 
     def evenness(delimiter: str) -> tuple[float, int]:
-        rows = [row for row in _first_rows(head, delimiter) if any(row)]
+        rows = [row for row in _first_rows(head, delimiter) if len(row) > 1 or any(row)]
         lengths = Counter(len(row) for row in rows if len(row) > 1)
         if not lengths:
             return 0, 0
@@ -86,7 +87,9 @@ def _find_delimiter(head: str) -> str:
         if delimiter == "," and first is not rows[0] and _is_one_column_of_numbers(rows):
             return 0, 0
         # Cut at a decimal comma or inside a name, the cells still hold the true delimiter.
-        leftovers = any(other in cell for cell in first for other in DELIMITERS[: DELIMITERS.index(delimiter)])
+        leftovers = any(
+            other in cell for cell in first for other in DELIMITERS[: DELIMITERS.index(delimiter)]
+        )
         is_plausible = first is rows[0] or count * 3 >= len(rows)
         return is_plausible * count / (2 if leftovers else 1), length if delimiter != "," else 0
 

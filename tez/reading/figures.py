@@ -5,6 +5,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tez.reading.grid import Row
+from tez.reading.numbers import value_of
 from tez.reading.typed import TypedColumn
 from tez.reading.workspace import Workspace
 from tez.table.roles import may_add_up
@@ -30,10 +32,16 @@ class Figures:
         lines, *values = workspace.connection.execute(f"SELECT rowid{cells} FROM grid").fetchnumpy().values()
         self.lines: NDArray[np.int64] = np.asarray(lines)
         self.values: Floats = np.column_stack([np.asarray(column) for column in values])
-        self.last_digit: Floats = np.array([10.0 ** -column.decimals for column in self.columns])
+        self.last_digit: Floats = np.array([10.0**-column.decimals for column in self.columns])
 
     def position(self, line: int) -> int:
         return int(np.searchsorted(self.lines, line))
+
+    def reread(self, line: int, cells: Row) -> None:
+        """Takes a row's numbers from its cells: a total may be spelled as no row of data is."""
+        self.values[self.position(line)] = [
+            value_of(cells[each.raw.index], each.thousands_marks) for each in self.columns
+        ]
 
     def without(self, lines: Collection[int]) -> NDArray[np.bool_]:
         return ~np.isin(self.lines, list(lines))

@@ -22,7 +22,9 @@ Span = tuple[tuple[int, int], tuple[int, int]]  # the first and last cell, each 
 @dataclass
 class Grid:
     width: int
-    names: Sequence[str] | None = None  # where the format names its columns; else the header is among the rows
+    names: Sequence[str] | None = (
+        None  # where the format names its columns; else the header is among the rows
+    )
     delimiter: str | None = None
     head_lengths: Sequence[int] = ()  # how many cells each of a text file's first lines has
     merges: Sequence[Span] = ()

@@ -14,6 +14,7 @@ from tez.table.units import is_unit, unit_in
 WIDE = 0.6  # a row of the table fills at least this share of the usual number of cells
 MAX_HEADER_ROWS = 4
 _KIND_SAMPLE_ROWS = 24
+_NO_UNIT = ("-", "–", "—")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\u200b\ufeff]")
 
 
@@ -36,7 +37,9 @@ def filled(row: Row) -> list[str]:
 def misfits(row: Row, kinds: Sequence[CellKind]) -> int:
     """How many cells cannot belong to their column of numbers or dates."""
     pairs = zip(row, kinds, strict=True)
-    return sum(kind in ("number", "date") and kind_of(cell) not in (kind, "empty", "missing") for cell, kind in pairs)
+    return sum(
+        kind in ("number", "date") and kind_of(cell) not in (kind, "empty", "missing") for cell, kind in pairs
+    )
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
@@ -77,9 +80,13 @@ def find_header(head: Sequence[Row], merges: Sequence[Span] = ()) -> Header:
         top = bottom = top - 1
     while top > 0 and bottom - top + 1 < MAX_HEADER_ROWS and _groups(head, top - 1, merges):
         top -= 1
-    while bottom + 2 < len(head) and bottom - top + 1 < MAX_HEADER_ROWS and _continues(head, bottom + 1, kinds):
+    while (
+        bottom + 2 < len(head) and bottom - top + 1 < MAX_HEADER_ROWS and _continues(head, bottom + 1, kinds)
+    ):
         bottom += 1
-    is_numbered = bottom + 1 < len(head) and _numbers_columns(head[bottom + 1], kinds, has_titles=top > 0)
+    is_numbered = bottom + 1 < len(head) and _numbers_columns(
+        head[bottom + 1], head[-1], kinds, has_titles=top > 0
+    )
     body = bottom + 1 + is_numbered
     names = _join(head, top, bottom, merges)
     return Header(names, kinds, usual, top, body, head[top:body], _titles(head[:top]), is_numbered)
@@ -132,10 +139,14 @@ def _main_row(head: Sequence[Row], wide: Sequence[int], kinds: Sequence[CellKind
 
 def _is_periods(row: Row, kinds: Sequence[CellKind]) -> bool:
     """Years, or 1, 2, 3..., over all the columns of numbers."""
-    cells = [cell for cell, kind in zip(row, kinds, strict=True) if kind == "number" and kind_of(cell) == "number"]
+    cells = [
+        cell for cell, kind in zip(row, kinds, strict=True) if kind == "number" and kind_of(cell) == "number"
+    ]
     if len(cells) < 2 or not all(cell.isdecimal() and len(cell) <= 4 for cell in cells):
         return False
-    return all(map(is_year, cells)) or (len(cells) > 2 and all(int(b) - int(a) == 1 for a, b in pairwise(cells)))
+    return all(map(is_year, cells)) or (
+        len(cells) > 2 and all(int(b) - int(a) == 1 for a, b in pairwise(cells))
+    )
 
 
 def _is_data(row: Row, below: Sequence[Row], kinds: Sequence[CellKind]) -> bool:
@@ -149,7 +160,9 @@ def _is_data(row: Row, below: Sequence[Row], kinds: Sequence[CellKind]) -> bool:
 
 def _has_gaps(row: Row, other: Row) -> bool:
     cells = filled(row)
-    return len(set(cells)) < len(cells) or any(second and not first for first, second in zip(row, other, strict=True))
+    return len(set(cells)) < len(cells) or any(
+        second and not first for first, second in zip(row, other, strict=True)
+    )
 
 
 def _groups(head: Sequence[Row], index: int, merges: Sequence[Span]) -> bool:
@@ -170,18 +183,24 @@ def _continues(head: Sequence[Row], index: int, kinds: Sequence[CellKind]) -> bo
     """Whether the row below a header row is more of the header."""
     row, above = head[index], head[index - 1]
     typed = [cell for cell, kind in zip(row, kinds, strict=True) if kind in ("number", "date") and cell]
+    if not row[0] and any(row) and all(cell in _NO_UNIT or is_unit(cell) for cell in filled(row)):
+        return True
     if not typed:
         # In a table of text, only a cell merged down or left empty under a name shows a second row.
         is_text = not any(kind in ("number", "date") for kind in kinds)
-        return is_text and "" in above[1:-1] and _has_gaps(above, row) and row[0] in ("", above[0]) and any(row)
+        return (
+            is_text and "" in above[1:-1] and _has_gaps(above, row) and row[0] in ("", above[0]) and any(row)
+        )
     if _is_periods(row, kinds):
         return _has_gaps(above, row) and all(is_year(cell) or kind_of(cell) != "number" for cell in typed)
-    if misfits(row, kinds) < len([cell for cell in typed if kind_of(cell) != "missing"]) or not misfits(row, kinds):
+    if misfits(row, kinds) < len([cell for cell in typed if kind_of(cell) != "missing"]) or not misfits(
+        row, kinds
+    ):
         return False
     return _has_gaps(above, row) or any(map(is_unit, typed)) or len(typed) > 1
 
 
-def _numbers_columns(row: Row, kinds: Sequence[CellKind], has_titles: bool) -> bool:
+def _numbers_columns(row: Row, record: Row, kinds: Sequence[CellKind], has_titles: bool) -> bool:
     """A row such as "1 2 3 4 5", "А Б 1 2 3" or "1 2 3 4=2+3"."""
     cells = [cell.partition("=")[0].strip("(). ") for cell in filled(row)]
     numbers = [cell for cell in cells if cell.isdecimal()]
@@ -189,8 +208,12 @@ def _numbers_columns(row: Row, kinds: Sequence[CellKind], has_titles: bool) -> b
     counts_up = len(numbers) > 1 and numbers == [str(number) for number in range(1, len(numbers) + 1)]
     if not counts_up or not all(len(cell) == 1 and cell.isalpha() for cell in letters):
         return False
-    over_text = any(kind in ("text", "date") and cell.strip("(). ").isdecimal() for cell, kind in zip(row, kinds, strict=True))
-    return over_text or (len(numbers) > 2 and (has_titles or bool(letters))) or (has_titles and bool(letters))
+    over_text = any(
+        kind in ("text", "date") and cell.strip("(). ").isdecimal()
+        for cell, kind in zip(row, kinds, strict=True)
+    )
+    is_lettered = letters[:1] in (["A"], ["А"]) and len(record[row.index(filled(row)[0])]) > 2
+    return over_text or is_lettered or (has_titles and not letters and len(numbers) > 2)
 
 
 def _join(head: Sequence[Row], top: int, bottom: int, merges: Sequence[Span]) -> list[str]:
@@ -213,6 +236,7 @@ def _join(head: Sequence[Row], top: int, bottom: int, merges: Sequence[Span]) ->
 
 
 def _name(parts: list[str]) -> str:
+    parts = [part for part in parts if part not in _NO_UNIT]
     if len(parts) > 1 and is_unit(parts[-1]) and parts[-1][0] not in "([":
         return f"{' '.join(parts[:-1])}, {parts[-1]}"
     return " ".join(parts)

@@ -29,7 +29,9 @@ def find_hidden_totals(
             if heads:
                 lines = ", ".join(str(line) for line in figures.lines[::step][[*range(skipped), *heads]])
                 for column in labels:
-                    found = workspace.rows(f"SELECT {column.sql} FROM grid WHERE rowid IN ({lines}) ORDER BY rowid")
+                    found = workspace.rows(
+                        f"SELECT {column.sql} FROM grid WHERE rowid IN ({lines}) ORDER BY rowid"
+                    )
                     if all(label for (label,) in found):
                         return column, list(dict.fromkeys(label for (label,) in found))
     return None
@@ -41,7 +43,10 @@ def _log_odds(figures: Figures, total: Floats, sums: Floats, rows: int) -> float
     if not agreed.any() or agreed.sum() * 2 < np.count_nonzero(total):
         return 0
     # Round figures agree far more easily than their size suggests.
-    digits = [len(f"{abs(value) / unit:.0f}".rstrip("0")) for value, unit in zip(total, figures.last_digit, strict=True)]
+    digits = [
+        len(f"{abs(value) / unit:.0f}".rstrip("0"))
+        for value, unit in zip(total, figures.last_digit, strict=True)
+    ]
     misses = 1 + 2 * np.abs(total - sums) / figures.last_digit
     return float(np.maximum(np.array(digits) - 0.5 - np.log10(misses), 0)[agreed].sum())
 
@@ -63,7 +68,7 @@ def _label_summing_the_rest(workspace: Workspace, figures: Figures, column: Type
 
 
 def _group_heads(figures: Figures, values: Floats, start: int) -> list[int]:
-    """The positions of the groups' totals, if the table from `start` is groups that each follow their total."""
+    """Where the groups' totals are, if the table from `start` is groups that each follow their total."""
     lead = int(np.argmax(np.count_nonzero(values, axis=0) - np.count_nonzero(values < 0, axis=0)))
     running = np.cumsum(values[:, lead])
     heads, odds = [], 0.0

@@ -14,7 +14,9 @@ def shown(text: str) -> str:
 
 def listed(texts: Iterable[str], most: int = 3) -> str:
     unique = list(dict.fromkeys(texts))
-    return ", ".join(map(shown, unique[:most])) + (f" and {len(unique) - most} more" if len(unique) > most else "")
+    return ", ".join(map(shown, unique[:most])) + (
+        f" and {len(unique) - most} more" if len(unique) > most else ""
+    )
 
 
 def counted(number: int, noun: str) -> str:
@@ -30,4 +32,9 @@ def doubt(column: str, code: str, cause: str, setting: str, *choices: object, **
     spelled = " or ".join(f"{setting} = {json.dumps(choice, ensure_ascii=False)}" for choice in choices)
     section = f"[reading.{json.dumps(column, ensure_ascii=False)}]"
     settle = {"column": column, "setting": setting, "choices": json.dumps(choices, ensure_ascii=False)}
-    return about(column, code, f"{cause}. To settle it, put {spelled} under {section} in the glossary", **details | settle)
+    return about(
+        column,
+        code,
+        f"{cause}. To settle it, put {spelled} under {section} in the glossary",
+        **details | settle,
+    )

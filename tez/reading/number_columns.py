@@ -59,7 +59,8 @@ def survey_numbers(workspace: Workspace, column: RawColumn) -> NumberSurvey | No
     cell = column.cell
     found = workspace.rows(
         f"""SELECT pattern, count(*), min({cell}) FROM (
-                SELECT {cell}, CASE WHEN NOT regexp_full_match({cell}, '{_PLAIN}') THEN {_pattern_sql(cell)} END AS pattern
+                SELECT {cell}, CASE WHEN NOT regexp_full_match({cell}, '{_PLAIN}')
+                    THEN {_pattern_sql(cell)} END AS pattern
                 FROM body WHERE {cell} IS NOT NULL)
             GROUP BY pattern, strlen({cell}), strpos({cell}, '.'), strpos({cell}, ','), CASE
                 WHEN pattern IS NOT NULL THEN regexp_extract({cell}, '^[^0-9]*0|[eE][-+]?[0-9]+')
@@ -72,7 +73,9 @@ def survey_numbers(workspace: Workspace, column: RawColumn) -> NumberSurvey | No
         return None
     others = [shape for shape in shapes if not shape.spelling]
     missing = [shape for shape in others if is_missing(shape.example)]
-    return NumberSurvey(column, numbers, missing, [shape for shape in others if not is_missing(shape.example)])
+    return NumberSurvey(
+        column, numbers, missing, [shape for shape in others if not is_missing(shape.example)]
+    )
 
 
 def _examples(shapes: Sequence[_Shape]) -> dict[str, int]:
@@ -104,7 +107,9 @@ def type_numbers(
     if clash := survey.marks("decimal_mark") & survey.marks("thousands_mark"):
         cause = f"{clash.pop()!r} is the decimal mark in some cells and separates thousands in others"
         return about(column.name, "mixed_marks", f"{cause}, so it was kept as text; correct the file")
-    typed = TypedColumn(column, "number", "", missing_notices(column, _examples(survey.missing + survey.strays)))
+    typed = TypedColumn(
+        column, "number", "", missing_notices(column, _examples(survey.missing + survey.strays))
+    )
     dropped = survey.marks("thousands_mark")
     for mark in sorted(survey.marks("open_mark") - dropped):
         if not _is_decimal(mark, survey, file_marks, delimiter, typed):
@@ -114,7 +119,9 @@ def type_numbers(
     return typed
 
 
-def _is_decimal(mark: str, survey: NumberSurvey, file_marks: set[str], delimiter: str | None, typed: TypedColumn) -> bool:
+def _is_decimal(
+    mark: str, survey: NumberSurvey, file_marks: set[str], delimiter: str | None, typed: TypedColumn
+) -> bool:
     """Decides 1,234 or 1.234 by the column's other cells, then by the rest of the file."""
     column = survey.column
     if mark == "." and column.stores_numbers:
@@ -131,7 +138,8 @@ def _is_decimal(mark: str, survey: NumberSurvey, file_marks: set[str], delimiter
     is_sure = len(file_marks) == 1
     is_decimal = mark in file_marks if is_sure else (mark == ",") == (delimiter == ";")
     if is_sure:
-        message = f"{mark!r} in {example!r} read as {'the decimal' if is_decimal else 'a thousands'} mark, as elsewhere in the file"
+        role = "the decimal" if is_decimal else "a thousands"
+        message = f"{mark!r} in {example!r} read as {role} mark, as elsewhere in the file"
         typed.notices.append(about(column.name, "decimal_mark_assumed", message, example=example))
     else:
         cause = f"{mark!r} in {example!r} can be a decimal mark or a thousands separator"
@@ -144,20 +152,30 @@ def _settle_units(workspace: Workspace, survey: NumberSurvey, typed: TypedColumn
         return currency_named(unit) or words_of(unit)
 
     column = survey.column
-    units = {meaning(spelling.unit): spelling.unit for _, spelling in reversed(survey.numbers) if spelling.unit}
+    units = {
+        meaning(spelling.unit): spelling.unit for _, spelling in reversed(survey.numbers) if spelling.unit
+    }
     has_bare = any(not spelling.unit and shape.example.strip("0.,") for shape, spelling in survey.numbers)
     spelled = list(units.values())[::-1]
     if len(units) > 1 and all(map(currency_named, spelled)):
         if column.settings.currencies:
-            codes = {shape.pattern: meaning(each.unit) for shape, each in survey.numbers if shape.pattern and each.unit}
+            codes = {
+                shape.pattern: meaning(each.unit)
+                for shape, each in survey.numbers
+                if shape.pattern and each.unit
+            }
             typed.currency_sql = workspace.lookup(_pattern_sql(column.cell), codes)
         else:
             cause = f"it mixes currencies ({listed(spelled)}), so it has no single total"
-            typed.doubt = doubt(column.name, "mixed_currencies", cause, "currencies", "split", examples=listed(spelled))
+            typed.doubt = doubt(
+                column.name, "mixed_currencies", cause, "currencies", "split", examples=listed(spelled)
+            )
     elif len(units) > 1 or (has_bare and any(unit == "%" or scale_of(unit) > 1 for unit in spelled)):
         if column.settings.type != "number":
             cause = f"it mixes units ({listed(spelled)}{' and none' if has_bare else ''})"
-            typed.doubt = doubt(column.name, "mixed_units", cause, "type", "number", "text", examples=listed(spelled))
+            typed.doubt = doubt(
+                column.name, "mixed_units", cause, "type", "number", "text", examples=listed(spelled)
+            )
     elif units:
         typed.unit = spelled[0]
 
@@ -178,7 +196,7 @@ def _write_sql(survey: NumberSurvey, dropped: set[str], typed: TypedColumn) -> N
         text = f"replace({text}, ',', '.')"
     if blanks := [shape.pattern for shape in survey.missing + survey.strays]:
         text = f"CASE WHEN NOT list_contains({text_list(blanks)}, {_pattern_sql(cell)}) THEN {text} END"
-    typed.decimals = decimals
+    typed.decimals, typed.thousands_marks = decimals, dropped
     typed.sql = f"TRY_CAST({text} AS {_sql_type(whole, decimals)})"
     if _sql_type(whole, decimals) == "DOUBLE":
         message = "its numbers span too many digits to be held exactly, and are kept to 15"

@@ -1,6 +1,8 @@
 """The ways a number is spelled in a cell."""
 
+import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from tez.table.units import currency_named, is_unit
@@ -53,9 +55,21 @@ def parse_number(cell: str) -> Spelling | None:
     if whole and not whole.isdigit() and (not grouped or grouped[1] == mark):
         return None
     thousands_mark = grouped[1] if grouped and grouped[1] in ".," else ""
-    is_label = digits.isdigit() and ((digits[0] == "0" and len(digits) > 1) or (before == "+" and len(digits) > 10))
+    is_label = digits.isdigit() and (
+        (digits[0] == "0" and len(digits) > 1) or (before == "+" and len(digits) > 10)
+    )
     whole = re.sub(r"\D", "", whole)
     return Spelling(whole, len(fraction), mark, thousands_mark, open_mark, int(exponent or 0), unit, is_label)
+
+
+def value_of(cell: str, thousands_marks: Collection[str]) -> float:
+    """Near enough to compare a total with its rows; NaN if the cell is not a number."""
+    spelling = parse_number(cell)
+    if spelling is None:
+        return math.nan
+    digits = re.sub(r"\D", "", re.findall(DIGITS, cell)[0].lower().partition("e")[0])
+    places = 0 if spelling.open_mark in thousands_marks else spelling.fraction
+    return float(f"{'-' if re.search(NEGATIVE, cell) else ''}{digits}e{spelling.exponent - places}")
 
 
 def _unit_around(before: str, digits: str, after: str) -> str | None:
@@ -69,5 +83,5 @@ def _unit_around(before: str, digits: str, after: str) -> str | None:
         return prefix if currency_named(prefix) and is_apart and digits[0].isdigit() and not suffix else None
     if not suffix:
         return ""
-    is_apart = after[0].isspace() or not suffix[0].isalpha() or (len(suffix) > 1 and currency_named(suffix))
+    is_apart = after[0].isspace() or not suffix[0].isalpha() or bool(suffix[1:] and currency_named(suffix))
     return suffix if is_apart and suffix[0] not in ".,/:" and is_unit(suffix) else None

@@ -27,6 +27,8 @@ from tez.table import ColumnReading, Glossary, Notice, Table, describe, glossary
 STANDARD_INPUT = "-"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]')
+_BINARY = re.compile("[\x01-\x08\x0e-\x19]")
+_MAX_STRAY_CONTROLS = 20
 _MARKUP = re.compile(r"\s*(<(\?xml|!doctype|html|table|meta|head|body)|%PDF)", re.IGNORECASE)
 
 
@@ -63,7 +65,9 @@ def open_table(
             findings = build_table(workspace, grid, words, ColumnReading(dates=dates, decimal=decimal))
             workspace.seal()
             findings = replace(findings, source=source, release=workspace.close)
-            table = describe(workspace.connection, source.stem if source else "stdin", words, report_date, findings)
+            table = describe(
+                workspace.connection, source.stem if source else "stdin", words, report_date, findings
+            )
         workspace.report(1)
     except BaseException:
         workspace.close()
@@ -80,7 +84,9 @@ def _one_line_errors(name: str) -> Iterator[None]:
     except OSError as error:
         raise TezError(f"Cannot read {name}: {(error.strerror or str(error)).lower()}") from error
     except UnicodeError as error:
-        raise TezError(f"Cannot read {name}: it is not all in one text encoding; save it as CSV UTF-8") from error
+        raise TezError(
+            f"Cannot read {name}: it is not all in one text encoding; save it as CSV UTF-8"
+        ) from error
     except (duckdb.Error, EOFError, zlib.error, zipfile.BadZipFile) as error:
         raise TezError(f"Cannot read {name}: {str(error).splitlines()[0]}") from error
 
@@ -123,7 +129,11 @@ def _load(workspace: Workspace, path: Path, sheet: str | None) -> Grid:
     file = TextFile(path, is_gzipped=signature.startswith(b"\x1f\x8b"))
     if _MARKUP.match(file.head):
         raise TezError("it is a web page, XML or PDF; open it in a spreadsheet and save it as xlsx")
+    if len(_BINARY.findall(file.head, 0, 4096)) > _MAX_STRAY_CONTROLS:
+        raise TezError("it is not a table in a known format; save it as xlsx or CSV UTF-8")
     grid = load_json(workspace, file) if _JSON.match(file.head) else load_delimited(workspace, file)
     if not file.encoding.startswith("utf"):
-        grid.notices.append(Notice("encoding", f"Read the text as {file.encoding}.", details={"encoding": file.encoding}))
+        grid.notices.append(
+            Notice("encoding", f"Read the text as {file.encoding}.", details={"encoding": file.encoding})
+        )
     return grid

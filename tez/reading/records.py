@@ -19,7 +19,9 @@ def load_parquet(workspace: Workspace, path: Path) -> Grid:
     source = f"read_parquet({path_literal(path)}, hive_partitioning = false)"
     types = {name: sql_type for name, sql_type, *_ in workspace.rows(f"DESCRIBE FROM {source}")}
     check_width(len(types))
-    cells = ", ".join(f"nullif({quote_name(name)}::VARCHAR, '') AS c{index}" for index, name in enumerate(types))
+    cells = ", ".join(
+        f"nullif({quote_name(name)}::VARCHAR, '') AS c{index}" for index, name in enumerate(types)
+    )
     workspace.run_long(f"CREATE TABLE grid AS SELECT {cells} FROM {source}", until=LOADED)
     kinds = [kind_of_type(sql_type) for sql_type in types.values()]
     return Grid(
@@ -33,7 +35,7 @@ def load_parquet(workspace: Workspace, path: Path) -> Grid:
 def load_json(workspace: Workspace, file: TextFile) -> Grid:
     """An object a line, or one array of objects. A nested object's fields become columns "outer.inner"."""
     positions: dict[str, int] = {}
-    numbers = set()
+    numbers: set[int] = set()
 
     def rows() -> Iterator[list[object]]:
         for number, record in _records(workspace, file):

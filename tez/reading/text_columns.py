@@ -9,34 +9,43 @@ from tez.table.vocabulary import APOSTROPHES, data_file
 
 _SPACE = r"[\s\p{Z}\x00\x{200b}\x{feff}]"
 # Most values have none of this, and are spared the slower steps.
-_IRREGULAR = quote_text(rf"^[ #]| $|  |[\x00-\x1f\xa0\x{{300}}-\x{{36f}}\x{{2000}}-\x{{206f}}\x{{3000}}\x{{feff}}{APOSTROPHES}]")
+_IRREGULAR = quote_text(
+    rf"^[ #]| $|  |[\x00-\x1f\xa0\x{{300}}-\x{{36f}}\x{{2000}}-\x{{206f}}\x{{3000}}\x{{feff}}{APOSTROPHES}]"
+)
 
 
 def _trimmed_sql(cell: str) -> str:
-    return f"nullif(nfc_normalize(regexp_replace({cell}, '^{_SPACE}+|{_SPACE}+$', '', 'g')), '')"
+    stripped = f"regexp_replace({cell}, '^{_SPACE}+|{_SPACE}+$', '', 'g')"
+    return f"nullif(nfc_normalize(replace({stripped}, chr(160), ' ')), '')"
 
 
 def type_text(workspace: Workspace, column: RawColumn) -> TypedColumn:
     errors = text_list(data_file("cells")["errors"])
     one_apostrophe = f"regexp_replace(trimmed, {quote_text(f'[{APOSTROPHES}]')}, '''', 'g')"
-    key = f"lower(CASE WHEN is_irregular THEN regexp_replace({one_apostrophe}, '{_SPACE}+', ' ', 'g') ELSE cell END)"
+    one_space = f"regexp_replace({one_apostrophe}, '{_SPACE}+', ' ', 'g')"
+    key = f"lower(CASE WHEN is_irregular THEN {one_space} ELSE cell END)"
     if names_identifier(column.name):
-        key = f"CASE WHEN regexp_matches(cell, '[0-9]') THEN trimmed ELSE {key} END"  # 7aB and 7Ab are two keys
+        key = (
+            f"CASE WHEN regexp_matches(cell, '[0-9]') THEN trimmed ELSE {key} END"  # 7aB and 7Ab are two keys
+        )
     workspace.connection.execute(
         f"""CREATE OR REPLACE TABLE spellings AS
             SELECT trimmed, {key} AS key, uses, trimmed IS DISTINCT FROM cell AS is_padded FROM (
                 SELECT *, CASE WHEN is_irregular THEN {_trimmed_sql("cell")} ELSE cell END AS trimmed FROM (
-                    SELECT {column.cell} AS cell, count(*) AS uses, regexp_matches(cell, {_IRREGULAR}) AS is_irregular
+                    SELECT {column.cell} AS cell, count(*) AS uses,
+                        regexp_matches(cell, {_IRREGULAR}) AS is_irregular
                     FROM body WHERE cell IS NOT NULL GROUP BY cell))"""
     )
     is_padded, broken = workspace.rows(
-        f"""SELECT bool_or(is_padded), list((trimmed, uses)) FILTER (trimmed ^@ '#' AND list_contains({errors}, trimmed))
+        f"""SELECT bool_or(is_padded),
+                list((trimmed, uses)) FILTER (trimmed ^@ '#' AND list_contains({errors}, trimmed))
             FROM spellings"""
     )[0]
     rivals: dict[str, dict[str, int]] = {}
     for folded, spelling, uses in workspace.rows(
         """SELECT key, trimmed, sum(uses) FROM spellings
-           WHERE key IS NOT NULL AND hash(key) IN (SELECT hash(key) FROM spellings GROUP BY 1 HAVING count(*) > 1)
+           WHERE key IS NOT NULL
+               AND hash(key) IN (SELECT hash(key) FROM spellings GROUP BY 1 HAVING count(*) > 1)
            GROUP BY ALL ORDER BY ALL"""
     ):
         rivals.setdefault(folded, {})[spelling] = uses

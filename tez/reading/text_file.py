@@ -12,8 +12,8 @@ from tez.reading.grid import LOADED
 from tez.reading.limits import MAX_ROW_BYTES
 from tez.reading.workspace import Workspace
 
-# What Windows, Excel and banking systems write here. Among all encodings, a short file is often mistaken.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1251", "cp866", "koi8_r", "cp1252"]
+# What Windows, Excel and banking systems write here. Each one added makes short files more often mistaken.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1251", "cp866"]
 _LINES_PER_REPORT = 50_000
 
 
@@ -28,7 +28,9 @@ class TextFile:
                 sample += more
         text = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
         if text is None:
-            raise TezError("it is not a table in a known format or text encoding; save it as xlsx or CSV UTF-8")
+            raise TezError(
+                "it is not a table in a known format or text encoding; save it as xlsx or CSV UTF-8"
+            )
         self.encoding = text.encoding
         self.head = str(text).lstrip("\ufeff")
 
@@ -39,7 +41,9 @@ class TextFile:
             with io.TextIOWrapper(stream, self.encoding, newline="") as text:
                 for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_BYTES), "")):
                     if len(line) == MAX_ROW_BYTES:
-                        raise TezError(f"line {number + 1} is longer than the limit of {MAX_ROW_BYTES:,} characters")
+                        raise TezError(
+                            f"line {number + 1} is longer than the limit of {MAX_ROW_BYTES:,} characters"
+                        )
                     if number % _LINES_PER_REPORT == 0:
                         workspace.report(0.8 * LOADED * raw.tell() / size)
                     yield line if number else line.lstrip("\ufeff")

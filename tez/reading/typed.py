@@ -31,6 +31,7 @@ class TypedColumn:
     doubt: Notice | None = None
     unit: str | None = None
     decimals: int = 0
+    thousands_marks: set[str] = field(default_factory=set)
     currency_sql: str | None = None  # the row's currency, where the glossary asks for it as a column
 
 
@@ -38,9 +39,21 @@ def missing_notices(column: RawColumn, marks: dict[str, int]) -> list[Notice]:
     marks = {mark: count for mark, count in marks.items() if mark.strip()}
     count = sum(marks.values())
     message = f"{counted(count, 'cell')} holding {listed(marks)} read as missing"
-    return [about(column.name, "missing_marks", message, count=str(count), examples=listed(marks))] if marks else []
+    return (
+        [about(column.name, "missing_marks", message, count=str(count), examples=listed(marks))]
+        if marks
+        else []
+    )
 
 
 def stray_cells_doubt(column: RawColumn, kind: Kind, strays: dict[str, int]) -> Notice:
     cause = f"it holds {kind}s, but also {counted(sum(strays.values()), 'cell')} like {listed(strays)}"
-    return doubt(column.name, "stray_cells", f"{cause}, so it was kept as text", "type", kind, "text", examples=listed(strays))
+    return doubt(
+        column.name,
+        "stray_cells",
+        f"{cause}, so it was kept as text",
+        "type",
+        kind,
+        "text",
+        examples=listed(strays),
+    )

@@ -68,7 +68,9 @@ def load_workbook(workspace: Workspace, path: Path, sheet_name: str | None) -> G
     texts = [_as_text(column) for column in columns]
     _carry_labels_down(texts, merges)
     width = load_rows(workspace, zip(*texts, strict=True))
-    return Grid(width, merges=merges, first_line=top + 1, is_sheet=True, stored_numbers=numbers, notices=notices)
+    return Grid(
+        width, merges=merges, first_line=top + 1, is_sheet=True, stored_numbers=numbers, notices=notices
+    )
 
 
 def _as_text(cells: Sequence[Any]) -> list[str]:
@@ -94,7 +96,12 @@ def _carry_labels_down(columns: list[list[str]], merges: Sequence[Span]) -> None
     for (row, index), last_row in tall:
         cell = columns[index][row]
         is_code = cell.isdigit() and cell.startswith("0") and cell != "0"
-        if kind_of(cell) != "number" or is_code or names_identifier(names[index]) or _is_period(cell, names[index]):
+        if (
+            kind_of(cell) != "number"
+            or is_code
+            or names_identifier(names[index])
+            or _is_period(cell, names[index])
+        ):
             columns[index][row : last_row + 1] = [cell] * (last_row + 1 - row)
 
 
@@ -107,11 +114,15 @@ def _table_size(sheet: CalamineSheet) -> float:
     head = sheet.to_python(nrows=HEAD_ROWS)
     rows = [[cell for cell in row if cell != ""] for row in head]
     cells = [cell for row in rows if len(row) > 1 for cell in row]
-    size = len(cells) + 2 * sum(not isinstance(cell, str) for cell in cells) + sum(map(bool, rows)) / HEAD_ROWS
+    size = (
+        len(cells) + 2 * sum(not isinstance(cell, str) for cell in cells) + sum(map(bool, rows)) / HEAD_ROWS
+    )
     return size * sheet.height / max(len(head), 1)
 
 
-def _choose_sheet(workbook: CalamineWorkbook, wanted: str | None, has_merges: bool) -> tuple[CalamineSheet, list[Notice]]:
+def _choose_sheet(
+    workbook: CalamineWorkbook, wanted: str | None, has_merges: bool
+) -> tuple[CalamineSheet, list[Notice]]:
     read = partial(workbook.get_sheet_by_name, load_merged_cells=has_merges)
     if wanted is not None:
         names = workbook.sheet_names

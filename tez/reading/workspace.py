@@ -67,7 +67,7 @@ class Workspace:
         self.report(until)
 
     def lookup(self, key: str, mapping: Mapping[str, str | None]) -> str:
-        """SQL for mapping[key], or NULL. An enum gives a hash lookup that, unlike a join, keeps the row order."""
+        """SQL for mapping[key], or NULL. An enum is a hash lookup that, unlike a join, keeps row order."""
         enum = f"lookup_{next(self._lookups)}"
         self.connection.execute(f"CREATE TYPE {enum} AS ENUM (SELECT unnest({text_list(mapping)}))")
         return f"{text_list(mapping.values())}[enum_code(TRY_CAST({key} AS {enum}))::BIGINT + 1]"
@@ -77,7 +77,8 @@ class Workspace:
         for staged in self.folder.glob("*.staged"):
             staged.unlink()
         self.connection.execute(
-            "SET enable_progress_bar = false; SET enable_external_access = false; SET lock_configuration = true"
+            "SET enable_progress_bar = false; SET enable_external_access = false;"
+            "SET lock_configuration = true"
         )
 
     def close(self) -> None:

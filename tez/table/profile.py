@@ -10,9 +10,13 @@ from duckdb import DuckDBPyConnection
 
 from tez.table.schema import MAX_LISTED_VALUES, Cell, Kind
 from tez.table.sql import quote_name
+from tez.table.vocabulary import word_list
 
 # Above this many rows, a column with too many values to list has them estimated, not counted.
 EXACT_COUNT_ROWS = 500_000
+# Nobody reads the values of a column of amounts, and listing them is the slowest part of describing.
+_MAX_LISTED_MEASURES = 300
+_LABEL_WORDS = ("identifier", "identifier_last", "identifier_alone", "code")
 # DuckDB's estimate of a distinct count can be a third out.
 _ESTIMATE_SLACK = 1.5
 _NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DECIMAL\(.*\)|DOUBLE|FLOAT")
@@ -37,7 +41,7 @@ def profile_columns(connection: DuckDBPyConnection) -> tuple[int, list[Profile]]
     types = {name: str(sql_type) for name, sql_type, *_ in counted.description[1:]}
     row_count = (counted.fetchone() or (0,))[0]
     estimates = dict.fromkeys(types, row_count)
-    if row_count > MAX_LISTED_VALUES:
+    if row_count > _MAX_LISTED_MEASURES:
         estimated = connection.execute("SELECT approx_count_distinct(COLUMNS(*)) FROM t").fetchall()[0]
         estimates = dict(zip(types, estimated, strict=True))
     measures = [_measure(name, types[name], estimates[name], row_count) for name in types]
@@ -55,7 +59,10 @@ def kind_of_type(sql_type: str) -> Kind:
 
 def _measure(name: str, sql_type: str, estimate: int, row_count: int) -> str:
     column = quote_name(name)
-    if estimate <= MAX_LISTED_VALUES * _ESTIMATE_SLACK:
+    is_label = kind_of_type(sql_type) == "text" or any(
+        word_list("roles", subject).occurs_in(name) for subject in _LABEL_WORDS
+    )
+    if estimate <= (MAX_LISTED_VALUES if is_label else _MAX_LISTED_MEASURES) * _ESTIMATE_SLACK:
         return f"histogram({column})"
     distinct = (
         f"count(DISTINCT {column})"

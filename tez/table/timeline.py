@@ -1,4 +1,4 @@
-"""Where a table stands in time: its report date, and whether it repeats the same entities on several dates."""
+"""Where a table stands in time: its report date, and whether the same entities repeat on several dates."""
 
 from collections.abc import Sequence
 from datetime import MAXYEAR, date, datetime
@@ -54,6 +54,7 @@ def find_snapshot_column(
         for time in times
         if time.distinct < row_count
         for size in range(1, len(finest) + 1)
+        if MIN_PANEL_DENSITY * time.distinct * finest[0].distinct <= row_count
     ]
     if not candidates:
         return None
