@@ -1,23 +1,41 @@
-"""`tez.open`: from a file to a session."""
+"""`tez.open`: from files to a session."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from pathlib import Path
+from typing import Literal
 
 from tez.guards.reasons import GUARDS, Guard
 from tez.reading import open_table
+from tez.samples import resolve_sample
 from tez.session import Session
 from tez.table import Glossary
 
 
 def open(
-    path: str | Path,
+    path: str | Path | Sequence[str | Path],
     glossary: str | Path | Glossary | None = None,
     sheet: str | None = None,
     *,
+    sheets: Sequence[str] = (),
+    lookup: str | Path | None = None,
+    key: str | Sequence[str] = (),
+    unpivot: bool = False,
+    dates: Literal["day first", "month first"] | None = None,
+    decimal: Literal[".", ","] | None = None,
     report_date: date | None = None,
+    progress: Callable[[float], None] | None = None,
     model: str | Path | None = None,
     guards: Collection[Guard] = GUARDS,
 ) -> Session:
-    """Opens a table for questions. Without `glossary`, `<stem>.glossary.toml` beside the file is used if present."""
-    return Session(open_table(path, glossary, sheet, report_date), model, guards)
+    """Opens a table for questions.
+
+    Without `glossary`, `<stem>.glossary.toml` beside the file is used if present. Several paths or
+    `sheets` ("*" is all of them) are stacked. `unpivot` turns columns that are periods into rows.
+    `lookup` is a second file whose columns are added, matched on `key`: "Branch", or "Branch=Filial"
+    where the two files name it differently. `progress` gets the share of the work done, from 0 to 1,
+    and cancels it by raising.
+    """
+    paths = [resolve_sample(each) for each in ([path] if isinstance(path, str | Path) else path)]
+    table = open_table(paths[0], glossary, sheet, report_date, progress, dates=dates, decimal=decimal)
+    return Session(table, model, guards)

@@ -1,11 +1,13 @@
 """The `tez` command. Each subcommand is a module, loaded only when it is called."""
 
+import io
 import sys
 from importlib import import_module
 
 import click
 
 from tez.errors import TezError
+from tez.visible import visible
 
 ANSWERED, ERROR, USAGE, HELD = 0, 1, 2, 3
 # Name: the line in `tez --help`. The module tez.cli.<name> defines `command`.
@@ -30,6 +32,9 @@ class _Commands(click.Group):
         return import_module(f"tez.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
         is_app = not args or args[0] not in (*COMMANDS, "-h", "--help", "--version")
         return super().parse_args(ctx, ["app", *args] if is_app else args)
 
@@ -41,8 +46,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except TezError as error:
-            line = "".join(letter if letter.isprintable() else " " for letter in str(error))
-            click.echo(f"tez: {line}", err=True)
+            click.echo(f"tez: {visible(str(error))}", err=True)
             sys.exit(ERROR)
 
 

@@ -1,0 +1,73 @@
+"""`tez ask`."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tez.cli import ANSWERED, HELD, options
+from tez.cli.printing import Style, deliver
+from tez.cli.terminal import tell
+from tez.errors import TezError
+from tez.export import check_target
+from tez.planner.store import Adapter
+from tez.reply import Reply
+from tez.session import Session
+
+
+@click.command()
+@click.argument("file")
+@click.argument("arguments", metavar="QUESTION...", nargs=-1, required=True)
+@options.table_options
+@options.model_option
+@click.option("--choose", type=click.IntRange(1), metavar="N", help="If the answer is held, run reading N.")
+@options.output_options
+def command(
+    file: str,
+    arguments: tuple[str, ...],
+    choose: int | None,
+    style: Style,
+    output: Path | None,
+    overwrite: bool,
+    **opening: Any,
+) -> None:
+    """Ask a table a question, in quotes. Further questions are follow-ups, and the last is printed.
+
+    FILE may be several files to stack, - for standard input, or the word "sample".
+    """
+    files = [file, *takewhile(options.names_table, arguments)]
+    if not (questions := arguments[len(files) - 1 :]):
+        raise click.UsageError("Missing argument 'QUESTION...'.")
+    if output:
+        check_target(output, overwrite)
+    with ThreadPoolExecutor(1) as background:
+        # Its errors are raised again when the first question needs the model.
+        background.submit(_load_if_built, opening["model"])
+        with options.opened(files, **opening) as session:
+            reply = _converse(session, questions, choose)
+            deliver(reply, style, output, overwrite)
+    sys.exit(ANSWERED if reply.status == "answer" else HELD)
+
+
+def _load_if_built(model: str | None) -> None:
+    from tez.planner.planner import load_planner
+
+    adapter = Adapter.find(model)
+    if adapter.is_built:
+        load_planner(adapter, Adapter.build)
+
+
+def _converse(session: Session, questions: tuple[str, ...], choose: int | None) -> Reply:
+    for question in questions[:-1]:
+        for message in session.ask(question).messages:
+            tell(f"{question}: {message}")
+    reply = session.ask(questions[-1])
+    if choose and reply.status != "answer":
+        if choose > len(reply.options):
+            raise TezError(f"There is no reading {choose} to choose: the question has {len(reply.options)}")
+        reply = session.run(reply.options[choose - 1].plan)
+    return replace(reply, question=" → ".join(questions)) if reply.status == "answer" else reply
