@@ -82,8 +82,7 @@ def _is_foreign(index: int, evidence: Evidence, links: Links) -> bool:
     """A name that the table does not have. A currency is more often the unit than a condition."""
     token = links.phrase.tokens[index]
     is_currency = token.place_or_currency and not token.text[0].isupper()
-    after_number = index > 0 and links.phrase.tokens[index - 1].kind == "number"
-    return links.is_name(index) and not is_currency and not after_number
+    return links.is_name(index) and not is_currency
 
 
 RULES = (hold_guessed_name, hold_unknown_name, hold_unused_literal, hold_unused_negation)

@@ -34,7 +34,7 @@ class LabelIndex(Generic[Owner]):
 
     @property
     def words(self) -> set[str]:
-        return {meaning for meaning in self._places if meaning[0] not in "=~<"}
+        return {meaning for meaning in self._places if meaning[:1].isalnum()}
 
     def matches(self, question: Sequence[Slot]) -> Iterator[Match[Owner]]:
         hits: dict[int, dict[int, dict[int, float]]] = defaultdict(lambda: defaultdict(dict))

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 from tez.language import fold, read_question
 from tez.language.tokens import Token
 from tez.link.fields import fields_of
+from tez.link.knowledge import searches_text, unit_of
 from tez.link.labels import LabelIndex, Match
 from tez.link.links import SURE, Links, Literal, Mention, looks_like_name
 from tez.link.long_columns import candidate_values
@@ -19,6 +20,7 @@ from tez.table import Table, Term
 _MAX_COLUMNS_A_WORD = 4
 _MAX_VALUES_A_NAME = 3
 _WEAKEST = 0.2
+_FREE_TEXT = 150  # different values
 
 
 class Linker:
@@ -47,9 +49,12 @@ class Linker:
         indexes = [self._values, *self._long_indexes(tokens)]
         values = [match for index in indexes for match in index.matches(tokens, slots)]
         names = list(self._names.matches(slots))
-        whole = {match.tokens for match in values if match.complete and match.score >= SURE}
-        mentions = _best_mentions([name for name in names if not any(name.tokens < span for span in whole)])
-        literals = [*self._numbers_and_periods(tokens), *_value_literals(values, mentions, tokens)]
+        if not searches_text(tokens):
+            values = [match for match in values if not self._is_stray_word(match, tokens)]
+        values = [match for match in values if not _is_outdone_by_columns(match, names)]
+        whole = [match for match in values if match.complete and match.score >= SURE]
+        mentions = _best_mentions([name for name in names if not any(_hides(value, name) for value in whole)])
+        literals = [*self._numbers_and_periods(tokens, names), *_value_literals(values, mentions, tokens)]
         literals += self._typed_text(tokens, literals, mentions, indexes)
         literals.sort(key=lambda literal: min(literal.tokens))
         return Links(question, phrase, self.fields, tuple(mentions), tuple(literals))
@@ -60,13 +65,21 @@ class Linker:
         wanted = " ".join(word.gloss for word in words)
         return [name for _, _, name in process.extract(wanted, glosses, scorer=fuzz.partial_ratio, limit=count)]
 
+    def _is_stray_word(self, match: Match[Owner], tokens: tuple[Token, ...]) -> bool:
+        """Nearly every everyday word is part of some value in a column of free text."""
+        if match.score > 1 or len(match.tokens) > 1 or self.table.column(match.owner[0]).distinct <= _FREE_TEXT:
+            return False
+        (index,) = match.tokens
+        is_everyday = tokens[index].known and not looks_like_name(tokens, index)
+        return is_everyday and not isinstance(match.owner[1], Term) and not (match.complete and match.score > 0.9)
+
     def _long_indexes(self, tokens: tuple[Token, ...]) -> Iterator[ValueIndex]:
         for column in self._long:
             index = ValueIndex()
             index.add_values(column, candidate_values(self.table, column, tokens))
             yield index
 
-    def _numbers_and_periods(self, tokens: tuple[Token, ...]) -> Iterator[Literal]:
+    def _numbers_and_periods(self, tokens: tuple[Token, ...], names: list[Match[str]]) -> Iterator[Literal]:
         years = [
             int(str(bound)[:4])
             for column in self.table.columns
@@ -77,6 +90,9 @@ class Linker:
         for index, token in enumerate(tokens):
             if token.kind not in ("number", "period"):
                 continue
+            # "September bill" and "sales 2024" can be the names of columns.
+            if token.period and any(index in n.tokens and n.complete and (n.together or not years) for n in names):
+                continue
             is_year = token.period and years and min(years) - 15 <= (token.number or 0) <= max(years) + 15
             yield Literal(
                 "period" if token.kind == "period" or is_year else "number",
@@ -85,6 +101,7 @@ class Linker:
                 token.multiplied,
                 token.percent,
                 token.period,
+                unit_of(tokens[index + 1]) if index + 1 < len(tokens) else None,
             )
 
     def _typed_text(
@@ -109,6 +126,21 @@ class Linker:
         return added
 
 
+def _is_outdone_by_columns(value: Match[Owner], names: list[Match[str]]) -> bool:
+    """In "each bank's capital" the words name two columns, not the value "Capital Bank"."""
+    if value.score > 1:
+        return False
+    rivals = [name for name in names if name.complete and name.tokens <= value.tokens]
+    if len(value.tokens) == 1:
+        return any(name.score > value.score + 0.1 for name in rivals)
+    return {index for name in rivals if name.score > 0.9 and name.tokens != value.tokens for index in name.tokens} == value.tokens
+
+
+def _hides(value: Match[Owner], name: Match[str]) -> bool:
+    is_better = value.score > name.score + 0.15 and value.owner[0] != name.owner
+    return name.tokens < value.tokens or (name.tokens == value.tokens and is_better and name.score < 0.95)
+
+
 def _best_mentions(matches: list[Match[str]]) -> list[Mention]:
     """Drops a match when another explains the same words better, or more words as well."""
 
@@ -117,7 +149,8 @@ def _best_mentions(matches: list[Match[str]]) -> list[Mention]:
             return other.score > match.score + (0.0 if other.owner == match.owner else 0.15)
         if other.tokens > match.tokens:
             return other.score >= min(SURE, match.score) or other.owner == match.owner
-        return False
+        shares_words = bool(other.tokens & match.tokens) and len(other.tokens) >= len(match.tokens)
+        return shares_words and other.complete and not match.complete and other.score >= SURE
 
     kept = dict.fromkeys(
         Mention(match.owner, match.tokens, match.score)

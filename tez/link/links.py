@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal as OneOf
 
+from tez.language import is_place_or_currency
 from tez.language.tokens import Phrase, Token
 from tez.link.fields import Field
 from tez.plan.expressions import Comparison
@@ -34,6 +35,7 @@ class Literal:
     multiplied: bool = False
     percent: bool = False
     period: str | None = None
+    unit: tuple[str, int] | None = None  # of the word after a number: what it measures, and its size
     # The rest is by column.
     values: dict[str, tuple[str | int | float, ...]] = field(default_factory=dict)  # several if it fits several
     terms: dict[str, Comparison] = field(default_factory=dict)  # glossary conditions other than equality
@@ -62,10 +64,10 @@ class Links:
 
 
 def looks_like_name(tokens: tuple[Token, ...], index: int) -> bool:
-    from tez.language import is_place_or_currency
-
     token = tokens[index]
     if token.kind != "word" or token.use != "content":
         return False
+    if index and tokens[index - 1].kind == "number" and token.known and not token.text.istitle():
+        return False  # a unit: 5 mln so'm, 200 USD
     starts_sentence = index == 0 or all(each.text[:1].isupper() for each in tokens if each.kind == "word")
     return (token.text[0].isupper() and not (starts_sentence and token.known)) or is_place_or_currency(token)

@@ -8,7 +8,7 @@ from tez.language import read_label, skeleton, synonyms
 from tez.language.tokens import Token
 
 LATER_SENSE, SYNONYM, PART_OF_SENSE, SAME_ROOT = 0.93, 0.8, 0.7, 0.82
-OPERATOR_WEIGHT = 0.4
+OPERATOR_WEIGHT, OPERATOR_AS_NAME = 0.4, 0.74
 _ROOT_LENGTH = 6
 _PARTING = {",", "and", "or", "but"}
 _WORD = re.compile(r"[^\W_]+(?:['‘’ʻʼ`][^\W_]+)*")
@@ -54,7 +54,11 @@ def _slots(tokens: Sequence[Token], widen: bool) -> list[Slot]:
         if token.kind == "symbol" or token.use == "function":
             continue
         is_content = token.use == "content" and token.kind != "number"
-        for meanings in _meanings(token, widen):
+        is_operator = widen and token.use != "content"
+        for meanings in _meanings(token, widen and not is_operator):
+            if is_operator:
+                # "Number of clients" seldom means the column of account numbers.
+                meanings = {word: sure if word[0] == "=" else sure * OPERATOR_AS_NAME for word, sure in meanings.items() if word}
             slots.append(Slot(index, token.start, token.end, meanings, 1.0 if is_content else OPERATOR_WEIGHT, clause))
     return slots
 

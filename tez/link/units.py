@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from tez.language import read_label
+from tez.link.knowledge import unit_of
 from tez.link.links import Literal
 from tez.plan import expressions as x
 from tez.plan import steps as s
@@ -18,12 +20,19 @@ def in_unit_of(subject: x.Expression, literal: Literal, plan: s.Plan, table: Tab
         is_ratio = isinstance(subject, x.Arithmetic) and subject.op == "/"
         if is_ratio or (column and column.unit != "%" and largest is not None and 0 < largest <= 1):
             number /= 100
+    elif column and literal.unit and (size := _unit_size(column, literal.unit[0])):
+        number = number * literal.unit[1] / size / (column.scale if literal.multiplied else 1)
     elif column and column.scale > 1:
         is_written_out = largest is not None and number >= column.scale * 100 and number > largest * 100
         is_written_out |= isinstance(subject, str) and largest is not None and number > max(largest, column.scale)
         if literal.multiplied or is_written_out:
             number /= column.scale
     return x.plan_number(number)
+
+
+def _unit_size(column: Column, quantity: str) -> int | None:
+    units = filter(None, map(unit_of, read_label(column.unit or column.name)[0 if column.unit else 1 :]))
+    return next((size for measured, size in units if measured == quantity), None)
 
 
 def _defined(subject: x.Expression, plan: s.Plan) -> x.Expression:

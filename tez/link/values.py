@@ -115,9 +115,9 @@ def _spellings(tokens: tuple[Token, ...]) -> Iterator[tuple[range, str]]:
 def _is_credible(match: Match[Owner], tokens: tuple[Token, ...]) -> bool:
     """Little words and lone numbers name a value only when they are all of it, typed as the table has it."""
     words = [tokens[index] for index in match.tokens]
-    if any(word.use == "content" and word.kind != "number" for word in words):
+    if any(word.use == "content" and word.kind in ("word", "quoted") for word in words):
         return True
     if all(word.use == "function" for word in words):
         typed_alike = " ".join(word.text for word in words) == match.owner[1]
         return typed_alike and words[0].text[0].isupper() and match.tokens != {0}
-    return match.complete or match.score > 0.65
+    return match.score > (0.73 if match.complete else 0.65)

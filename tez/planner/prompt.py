@@ -48,9 +48,12 @@ def question_prompt(links: Links, handles: Handles, previous: Plan | None) -> li
     pieces = [*_previous_plan(previous, handles), Own(f"<{links.phrase.language[:2]}>")]
     marks = _marks(links, handles)
     linked = links.linked_tokens
+    constants = {index for literal in links.literals if literal.kind != "value" for index in literal.tokens}
     named = {index for literal in handles.literals.values() if literal.kind == "value" for index in literal.tokens}
     for index, token in enumerate(links.phrase.tokens):
-        if token.kind == "number":
+        if token.period and index not in constants:
+            pieces.append(token.senses[0] if token.senses else "year")
+        elif token.kind == "number":
             pieces += ["%"] * token.percent + ["th"] * token.ordinal
         elif token.kind == "period":
             pieces.append(_period_words(Period(period=token.period or "")))

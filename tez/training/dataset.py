@@ -1,9 +1,11 @@
 """Builds the training examples: `python -m tez.training.dataset FOLDER [--corpora FOLDER]`."""
 
 import json
+import random
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -16,6 +18,7 @@ from tez.training.examples import Example, make_example
 from tez.training.invented import Written, build_table, load_spec, spec_files, written_questions
 
 SOURCES = ("written", "generated", "corpora")
+_NEW_TOPICS = {"written": 0.25, "generated": 0.04, "corpora": 0.05}
 _OWN_MARK = "\t"  # no gloss starts with one
 
 
@@ -52,13 +55,22 @@ def _questions(source: str, corpora: Path | None, generated: int, seed: int) -> 
             yield table, generate(spec, table, generated // len(paths), seed + zlib.crc32(path.stem.encode()))
 
 
+def _after_another_topic(questions: list[Written], seed: str, share: float) -> Iterator[Written]:
+    """Whole questions again, behind a plan that has nothing to do with them."""
+    chance = random.Random(seed)
+    plans = [question.notation for question in questions if not question.notation.startswith("ask ")]
+    for question in questions:
+        if plans and question.previous is None and chance.random() < share:
+            yield replace(question, previous=chance.choice(plans))
+
+
 def _write(path: Path, tables: Iterable[tuple[Table, list[Written]]], source: str) -> Counter[str]:
     tally: Counter[str] = Counter()
     partial = path.with_suffix(".partial")
     with partial.open("w", encoding="utf-8") as kept, path.with_suffix(".log").open("w", encoding="utf-8") as dropped:
         for table, questions in tables:
             linker = Linker(table)
-            for question in questions:
+            for question in [*questions, *_after_another_topic(questions, table.name, _NEW_TOPICS[source])]:
                 try:
                     kept.write(_line(make_example(question, linker, unlinked_asks_back=source == "written")))
                     tally["kept"] += 1

@@ -1,0 +1,27 @@
+"""What linking knows about words, from domains/lexicon/linking.toml."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from tez.language.tokens import Token
+from tez.resources import resource
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(resource("domains/lexicon/linking.toml").read_text(encoding="utf-8"))
+
+
+def searches_text(tokens: Iterable[Token]) -> bool:
+    return any(word in _data()["text_search"] for token in tokens for word in (token.gloss, *token.senses[:1]))
+
+
+def unit_of(token: Token) -> tuple[str, int] | None:
+    """What the word measures, and its size among the units for that."""
+    for quantity, sizes in _data()["units"].items():
+        for size, words in sizes.items():
+            if token.key in words or (token.senses and token.senses[0] in words):
+                return quantity, int(size)
+    return None
