@@ -15,7 +15,7 @@ from tez.reading import archive, limits, open_table, sheet_names, text_file
 RUSSIAN = "Город;Товар;Сумма\r\nТашкент;Чай зелёный;10,5\r\nБухара;Мука высшего сорта;20\r\nНукус;Рис;3\r\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "cp866"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251", "cp866"])
 def test_encodings(read, encoding):
     assert read(RUSSIAN.encode(encoding))["Товар"][0] == "Чай зелёный"
 
@@ -30,6 +30,18 @@ def test_delimiters_and_line_ends(read, delimiter, ending):
 
 def test_commas_in_every_row_do_not_hide_semicolons(read):
     assert read("Вес, кг;Сумма, руб\n1,5;2,25\n3,5;4,75\n")["Вес, кг"] == [Decimal("1.5"), Decimal("3.5")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])
+@pytest.mark.parametrize("text", ["Товар;Вес\nx;1,200\ny;8,850\n", 'Товар;Вес\n"Рис";"45730"\n"Чай";"12"\n'])
+def test_the_encoding_of_a_very_short_file(read, text, encoding):
+    assert read(text.encode(encoding)).names == ["Товар", "Вес"]
+
+
+def test_a_wide_table(read):
+    rows = [[f"h{n}" for n in range(300)], *([str(row * n % 97) for n in range(300)] for row in range(7, 40))]
+    table = read("\n".join(map(",".join, rows))).table
+    assert (table.row_count, len(table.columns), table.column("h1").maximum) == (33, 300, 39)
 
 
 def test_one_column_with_decimal_commas(read):

@@ -19,6 +19,7 @@ HEADER = "Hudud;Summa;Soni\n"
         "Davr:;2025\nValyuta:;UZS\n",
         "Exported;2025-02-01\nUser;ali\nRows;4\n\n",
         "Hisobot;;\n;;(ming so‘m)\n",
+        "Mijoz;Olma MChJ;301234567\nDavr;01.03.2025;31.03.2025\n",
         "sep=;\nHisobot\n",
     ],
 )
@@ -156,6 +157,8 @@ def test_totals_of_a_panel_are_found_in_any_order(read):
         "Name\nAnn Lee, Jr.\nBob\nCid\nDan\n",
         "Name,Pay\n,5\nBob,2\nCid,3\nDan,9\n",
         "Grade,Shop,Pay\nAverage,,1\nGood,y,2\nOverall,z,2\nBad,x,9\n",
+        "Name,From,To\nAnn,1990,2001\nBob,1995,2003\n\nCid,1991,2010\nDan,1999,2020\n",
+        "Item,Old,New\nAnn,A1,B2\nBob,11,12\nCid,C3,D4\nDan,21,27\n",
         "a,b,c\n1,2,3\n4,5,6\n5,7,9\n1,1,1\n",
         "Name,Stars\nAnn,6\nBob,1\nCid,2\nDan,3\n",
         "Name,Pay,Age\nAnn,NA,NA\nBob,1,30\nCid,2,31\nDan,3,32\n",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tez.reading.cells import is_missing
 from tez.reading.dates import CENTURY_PIVOT, TIME, Readings, parse_date, parse_date_number
 from tez.reading.notices import about, doubt
-from tez.reading.typed import NEARLY_ALL, RawColumn, TypedColumn, missing_notices, stray_cells_doubt
+from tez.reading.typed import RawColumn, TypedColumn, are_slips, missing_notices, stray_cells_doubt
 from tez.reading.workspace import Workspace
 from tez.table import Notice
 from tez.table.roles import names_identifier
@@ -87,7 +87,7 @@ def type_dates(
     if not is_forced and _are_labels(survey):
         return None
     if survey.strays and not is_forced:
-        is_slip = survey.count >= NEARLY_ALL * (survey.count + sum(survey.strays.values()))
+        is_slip = are_slips(survey.strays, survey.count)
         return stray_cells_doubt(column, "date", survey.strays) if is_slip else None
     typed = TypedColumn(column, "date", "", missing_notices(column, survey.missing | survey.strays))
     separators = sorted({found.separator for found in survey.dates.values()})

@@ -71,7 +71,9 @@ def find_header(head: Sequence[Row], merges: Sequence[Span] = ()) -> Header:
     wide = [index for index, fill in enumerate(fills) if fill >= max(WIDE * usual, min(usual, 2))]
     if not wide:
         return Header([""] * width, ["empty"] * width, usual, 0, 0)
-    kinds = _kinds([head[index] for index in wide[1:][-_KIND_SAMPLE_ROWS:]], width)
+    sample = [head[index] for index in wide[1:][-_KIND_SAMPLE_ROWS:]]
+    with_values = [row for row in sample if _has_values(row)]  # a header or a signature has none
+    kinds = _kinds(with_values if len(with_values) * 2 >= len(sample) else sample, width)
     top = bottom = _main_row(head, wide, kinds)
     if _is_data(head[top], head[top + 1 :], kinds):
         # A header with most of its names left out is narrower than the data.
@@ -105,6 +107,10 @@ def _kinds(rows: Sequence[Row], width: int) -> list[CellKind]:
     return kinds
 
 
+def _has_values(row: Row) -> bool:
+    return any(kind_of(cell) in ("number", "date") for cell in row)
+
+
 def _is_detail(row: Row) -> bool:
     """A line such as "Period:", "2025"."""
     cells = filled(row)
@@ -115,16 +121,23 @@ def _main_row(head: Sequence[Row], wide: Sequence[int], kinds: Sequence[CellKind
     """The first wide row, unless that is a detail of the report and a better header follows."""
     typed = sum(kind in ("number", "date") for kind in kinds)
     best = widest = wide[0]
+    holds_periods = _is_periods(head[wide[-1]], kinds)
     records = 0
     for index in wide[1:]:
         row = head[index]
         is_wider = len(filled(row)) > len(filled(head[widest]))
         is_set_off = not any(head[index - 1]) or _is_detail(head[index - 1])
+        is_set_off |= _has_values(head[index - 1]) and not _has_values(row) and _has_values(head[best])
         is_as_wide = len(filled(row)) >= len(filled(head[widest]))
         if typed:
-            names_columns = misfits(row, kinds) * 2 > typed or _is_periods(row, kinds)
+            names_columns = misfits(row, kinds) * 2 > typed or (_is_periods(row, kinds) and not holds_periods)
             is_better = names_columns and (is_wider or (is_set_off and is_as_wide and row != head[best]))
-            records += not names_columns and is_as_wide and len(filled(row)) >= len(filled(head[wide[-1]]))
+            records += (
+                not misfits(row, kinds)
+                and not names_columns
+                and is_as_wide
+                and len(filled(row)) >= len(filled(head[wide[-1]]))
+            )
         else:
             is_better = is_wider and is_set_off
             records += 1
@@ -173,8 +186,14 @@ def _groups(head: Sequence[Row], index: int, merges: Sequence[Span]) -> bool:
         return False
     start = next(place for place, cell in enumerate(below) if cell)
     if len(places) > 1:
-        return places != [start, start + 1] or _has_gaps(below, row)
-    if places[0] <= start or (unit_in(row[places[0]]) and not _has_gaps(below, row)):
+        is_spread = places != list(range(start, start + len(places))) or len(set(filled(row))) < len(places)
+        has_figures = any(kind_of(cell) == "number" and not is_year(cell) for cell in row)
+        return not has_figures and (is_spread or _has_gaps(below, row))
+    if (
+        places[0] <= start
+        or is_unit(row[places[0]])
+        or (unit_in(row[places[0]]) and not _has_gaps(below, row))
+    ):
         return False
     return _has_gaps(below, row) or any(first == (index, places[0]) for first, _ in merges)
 
@@ -197,7 +216,10 @@ def _continues(head: Sequence[Row], index: int, kinds: Sequence[CellKind]) -> bo
         row, kinds
     ):
         return False
-    return _has_gaps(above, row) or any(map(is_unit, typed)) or len(typed) > 1
+    is_alone = all(
+        misfits(other, kinds) < len(typed) for other in head[index + 1 : index + _KIND_SAMPLE_ROWS]
+    )
+    return _has_gaps(above, row) or any(map(is_unit, typed)) or (len(typed) > 1 and is_alone)
 
 
 def _numbers_columns(row: Row, record: Row, kinds: Sequence[CellKind], has_titles: bool) -> bool:

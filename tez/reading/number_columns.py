@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from tez.reading.cells import is_missing
 from tez.reading.notices import about, doubt, listed
 from tez.reading.numbers import DIGITS, NEGATIVE, Spelling, parse_number
-from tez.reading.typed import NEARLY_ALL, RawColumn, TypedColumn, missing_notices, stray_cells_doubt
+from tez.reading.typed import RawColumn, TypedColumn, are_slips, missing_notices, stray_cells_doubt
 from tez.reading.workspace import Workspace, text_list
 from tez.table import Notice
 from tez.table.roles import names_identifier
 from tez.table.sql import quote_text
 from tez.table.units import currency_named, scale_of
-from tez.table.vocabulary import words_of
+from tez.table.vocabulary import word_list, words_of
 
 _PLAIN = "-?(?:0|[1-9][0-9]*)(?:[.,][0-9]+)?"
 _OTHER_MARK = {".": ",", ",": "."}
@@ -102,7 +102,7 @@ def type_numbers(
     if survey.strays and not is_forced:
         count, strays = sum(shape.count for shape, _ in survey.numbers), _examples(survey.strays)
         are_codes = names_identifier(column.name) or all(_CODE.fullmatch(cell) for cell in strays)
-        is_slip = count >= NEARLY_ALL * (count + sum(strays.values())) and not are_codes
+        is_slip = are_slips(strays, count) and not are_codes
         return stray_cells_doubt(column, "number", strays) if is_slip else None
     if clash := survey.marks("decimal_mark") & survey.marks("thousands_mark"):
         cause = f"{clash.pop()!r} is the decimal mark in some cells and separates thousands in others"
@@ -135,11 +135,13 @@ def _is_decimal(
     if mark == "." and delimiter == "," and "," not in file_marks | survey.marks("open_mark"):
         return True  # an ordinary CSV
     example = next(shape.example for shape, spelling in survey.numbers if spelling.open_mark == mark)
-    is_sure = len(file_marks) == 1
-    is_decimal = mark in file_marks if is_sure else (mark == ",") == (delimiter == ";")
-    if is_sure:
+    is_decimal = mark in file_marks if len(file_marks) == 1 else (mark == ",") == (delimiter == ";")
+    # Semicolons are written where the comma is the decimal mark, and counts and dollars have no thousandths.
+    is_whole = word_list("roles", "count").occurs_in(column.name) or "$" in example
+    is_customary = mark == "," and not file_marks and (delimiter == ";" or (delimiter == "," and is_whole))
+    if len(file_marks) == 1 or is_customary:
         role = "the decimal" if is_decimal else "a thousands"
-        message = f"{mark!r} in {example!r} read as {role} mark, as elsewhere in the file"
+        message = f"{mark!r} in {example!r} read as {role} mark, going by the rest of the file"
         typed.notices.append(about(column.name, "decimal_mark_assumed", message, example=example))
     else:
         cause = f"{mark!r} in {example!r} can be a decimal mark or a thousands separator"

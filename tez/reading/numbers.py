@@ -19,6 +19,7 @@ _SIGN_PAIRS = re.compile(f"[{MINUSES}+]?\\||\\(\\|\\)|\\|[{MINUSES}]")
 _GROUPED = re.compile(f"[1-9][0-9]{{0,2}}([.,{GAPS}])[0-9]{{3}}(?:(?:\\1|[{GAPS}])[0-9]{{3}})*")
 _FRACTION = re.compile(r"(.*?)(?:([.,])([0-9]+))?")
 _MAX_EXPONENT = 300
+_FOOTNOTE = "*"
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def _unit_around(before: str, digits: str, after: str) -> str | None:
     """The unit beside the digits: "" if there are only signs, and None if there is anything else."""
     if not _SIGN_PAIRS.fullmatch("".join(_SIGNS.findall(before)) + "|" + "".join(_SIGNS.findall(after))):
         return None
-    prefix, suffix = (_SIGNS.sub("", side).strip() for side in (before, after))
+    prefix, suffix = (_SIGNS.sub("", side).strip() for side in (before, after.rstrip(_FOOTNOTE)))
     if prefix:
         # "RUB-12" and "Р12" are codes.
         is_apart = not prefix[-1].isalpha() or before[-1].isspace()

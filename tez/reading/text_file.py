@@ -13,7 +13,7 @@ from tez.reading.limits import MAX_ROW_BYTES
 from tez.reading.workspace import Workspace
 
 # What Windows, Excel and banking systems write here. Each one added makes short files more often mistaken.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1251", "cp866"]
+ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp866"]
 _LINES_PER_REPORT = 50_000
 
 

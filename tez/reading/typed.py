@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from tez.reading.notices import about, counted, doubt, listed
 from tez.table import ColumnReading, Kind, Notice
 
-# With this share of numbers or dates, the other cells are more likely slips than the column's nature.
-NEARLY_ALL = 0.8
+_NEARLY_ALL = 0.8
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,12 @@ def missing_notices(column: RawColumn, marks: dict[str, int]) -> list[Notice]:
         if marks
         else []
     )
+
+
+def are_slips(strays: dict[str, int], values: int) -> bool:
+    """Whether the cells that fit no type are few enough to be mistakes, and not the column's nature."""
+    count = sum(strays.values())
+    return values >= _NEARLY_ALL * (values + count) or count == 1 < values
 
 
 def stray_cells_doubt(column: RawColumn, kind: Kind, strays: dict[str, int]) -> Notice:

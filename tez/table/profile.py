@@ -17,6 +17,8 @@ EXACT_COUNT_ROWS = 500_000
 # Nobody reads the values of a column of amounts, and listing them is the slowest part of describing.
 _MAX_LISTED_MEASURES = 300
 _LABEL_WORDS = ("identifier", "identifier_last", "identifier_alone", "code")
+# The time and memory of one query grow with the square of its histograms and distinct counts.
+_COLUMNS_PER_QUERY = 12
 # DuckDB's estimate of a distinct count can be a third out.
 _ESTIMATE_SLACK = 1.5
 _NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DECIMAL\(.*\)|DOUBLE|FLOAT")
@@ -45,7 +47,10 @@ def profile_columns(connection: DuckDBPyConnection) -> tuple[int, list[Profile]]
         estimated = connection.execute("SELECT approx_count_distinct(COLUMNS(*)) FROM t").fetchall()[0]
         estimates = dict(zip(types, estimated, strict=True))
     measures = [_measure(name, types[name], estimates[name], row_count) for name in types]
-    measured = connection.execute(f"SELECT {', '.join(measures)} FROM t").fetchall()[0]
+    measured: list[Any] = []
+    for start in range(0, len(measures), _COLUMNS_PER_QUERY):
+        batch = ", ".join(measures[start : start + _COLUMNS_PER_QUERY])
+        measured += connection.execute(f"SELECT {batch} FROM t").fetchall()[0]
     return row_count, [
         _profile(name, types[name], figures) for name, figures in zip(types, measured, strict=True)
     ]
