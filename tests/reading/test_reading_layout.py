@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from tez.errors import TezError
+from tez.reading import odd_rows
 
 REGIONS = "Andijon;1204;17\nBuxoro;977;21\nJizzax;3310;8\nNavoiy;452;40\n"
 AMOUNTS = [1204, 977, 3310, 452]
@@ -117,6 +118,13 @@ def test_subtotals_and_repeated_headers_are_left_out(read):
     )
     assert (opened["№"], opened["Сумма"]) == ([1, 2, 3], [100, 250, 70])
     assert "total_differs" not in opened.codes
+
+
+def test_totals_are_found_in_a_table_too_long_to_search_whole(read, monkeypatch):
+    monkeypatch.setattr(odd_rows, "_SEARCHED_WHOLE", 10)
+    group = "Нукус;Рис;7\n" * 50
+    opened = read(f"Склад;Товар;Сумма\n{group}Итого;;350\n{group}Итого;;350\nВсего;все;700\n")
+    assert opened["Сумма"] == [7] * 100
 
 
 def test_subtotals_with_no_label_are_left_out(read):

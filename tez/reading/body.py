@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from tez.errors import TezError
 from tez.reading.columns import type_columns
 from tez.reading.figures import Figures, summable
-from tez.reading.grid import HEAD_ROWS, Grid, fetch_rows, row_numbers
+from tez.reading.grid import HEAD_ROWS, Grid, all_empty, fetch_rows, row_numbers
 from tez.reading.header import Header, filled, find_header, named_header, unique_names
 from tez.reading.hidden_totals import MAX_ROWS, find_hidden_totals
 from tez.reading.notices import counted, doubt, listed
@@ -79,8 +79,8 @@ class _Builder:
         if self.row_count == len(head) and not any(map(any, head)):
             raise TezError("it is empty")
         header = find_header(head, grid.merges)
-        cells = ", ".join(f"c{index}" for index in range(grid.width))
-        self._delete(f"rowid < {header.body_row} OR coalesce({cells}) IS NULL")
+        self._delete(f"rowid < {header.body_row}")
+        self._delete(all_empty(range(grid.width)))
         if header.titles:
             message = (
                 f"Skipped {counted(len(header.titles), 'line')} above the table: {listed(header.titles)}."
@@ -155,9 +155,7 @@ class _Builder:
 
     def _type(self, columns: Sequence[RawColumn], without: Collection[int] = ()) -> list[TypedColumn]:
         condition = f"WHERE rowid NOT IN {row_numbers(without)}" if without else ""
-        self.workspace.connection.execute(
-            f"CREATE OR REPLACE VIEW body AS SELECT *, rowid AS line FROM grid {condition}"
-        )
+        self.workspace.connection.execute(f"CREATE OR REPLACE VIEW body AS FROM grid {condition}")
         return type_columns(self.workspace, columns, self.grid.delimiter)
 
     def _drop_totals(self, raw: Sequence[RawColumn], odd: OddRows) -> list[TypedColumn]:

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from tez.reading.cells import kind_of
 from tez.reading.date_columns import ISO, DateSurvey, survey_dates, type_dates, type_iso_dates
 from tez.reading.dates import parse_date_number
-from tez.reading.number_columns import NumberSurvey, survey_numbers, type_numbers
+from tez.reading.number_columns import NumberSurvey, survey_integers, survey_numbers, type_numbers
 from tez.reading.text_columns import type_text
 from tez.reading.typed import RawColumn, TypedColumn
 from tez.reading.workspace import Workspace
 from tez.table import Kind, Notice
 from tez.table.vocabulary import word_list
 
-_SAMPLE_ROWS = 40
+_SAMPLE_ROWS = 60
 _ENOUGH_CELLS = 10
 TYPED = 0.75  # the share of the work that is done once the types are known
 
@@ -23,9 +23,8 @@ def type_columns(
     workspace: Workspace, columns: Sequence[RawColumn], delimiter: str | None
 ) -> list[TypedColumn]:
     """Reads the view `body`."""
-    row_count = workspace.rows("SELECT count(*) FROM body")[0][0]
-    spread = workspace.rows(f"FROM body WHERE line % {row_count // _SAMPLE_ROWS | 1} = 0")
-    surveys = [_survey(workspace, column, [row[column.index] for row in spread]) for column in columns]
+    first_rows = workspace.rows(f"FROM body LIMIT {_SAMPLE_ROWS}")
+    surveys = [_survey(workspace, column, [row[column.index] for row in first_rows]) for column in columns]
     file_marks = {
         mark for each in surveys if isinstance(each, NumberSurvey) for mark in each.proven_decimal_marks
     }
@@ -59,8 +58,13 @@ def _survey(
     kind = column.settings.type or _likely_kind(column, cells)
     if kind == "date":
         looks_iso = all(re.fullmatch(ISO, cell) for cell in cells)
-        return (type_iso_dates(workspace, column) if looks_iso else None) or survey_dates(workspace, column)
-    return survey_numbers(workspace, column) if kind == "number" else None
+        has_clock = any(":" in cell for cell in cells)
+        quick = type_iso_dates(workspace, column, has_clock) if looks_iso else None
+        return quick or survey_dates(workspace, column)
+    if kind == "text":
+        return None
+    looks_whole = all(cell.lstrip("-").isdigit() for cell in cells)
+    return (survey_integers(workspace, column) if looks_whole else None) or survey_numbers(workspace, column)
 
 
 def _values(cells: Sequence[str | None]) -> list[str]:

@@ -32,14 +32,15 @@ class DateSurvey:
         }
 
 
-def type_iso_dates(workspace: Workspace, column: RawColumn) -> TypedColumn | None:
+def type_iso_dates(workspace: Workspace, column: RawColumn, has_clock: bool) -> TypedColumn | None:
     """The quick way, for a column of nothing but ISO dates."""
     cell = column.cell
+    once_each = "" if has_clock else "DISTINCT"  # days repeat, and moments do not
     is_iso, has_time = workspace.rows(
         f"""SELECT bool_and(moment IS NOT NULL AND regexp_full_match({cell}, '{ISO}')),
                 bool_or(moment::TIME > '00:00')
             FROM (SELECT {cell}, TRY_CAST({cell} AS TIMESTAMP) AS moment
-                FROM body WHERE {cell} IS NOT NULL)"""
+                FROM (SELECT {once_each} {cell} FROM body WHERE {cell} IS NOT NULL))"""
     )[0]
     return (
         TypedColumn(column, "date", f"TRY_CAST({cell} AS {'TIMESTAMP' if has_time else 'DATE'})")

@@ -75,6 +75,10 @@ def fetch_rows(workspace: Workspace, clause: str) -> dict[int, Row]:
     return {number: [(cell or "").strip() for cell in cells] for number, *cells in found}
 
 
+def all_empty(columns: Iterable[int]) -> str:
+    return " AND ".join(f"c{index} IS NULL" for index in columns) or "false"
+
+
 def row_numbers(numbers: Iterable[int]) -> str:
     """SQL to follow IN."""
     return f"(SELECT unnest('{sorted(numbers)}'::BIGINT[]))"

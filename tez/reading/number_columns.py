@@ -55,6 +55,17 @@ class NumberSurvey:
         return set() if self.strays else marks - ({"."} if self.column.stores_numbers else set())
 
 
+def survey_integers(workspace: Workspace, column: RawColumn) -> NumberSurvey | None:
+    """The quick way, for a column of nothing but plain whole numbers: its extremes speak for the rest."""
+    is_plain, *extremes = workspace.rows(
+        f"""SELECT bool_and(number::VARCHAR IS NOT DISTINCT FROM cell), min(number), max(number)
+            FROM (SELECT {column.cell} AS cell, TRY_CAST(cell AS BIGINT) AS number FROM body)"""
+    )[0]
+    shapes = [_Shape(None, 1, str(number), parse_number(str(number))) for number in extremes]
+    numbers = [(shape, shape.spelling) for shape in shapes if shape.spelling]
+    return NumberSurvey(column, numbers, [], []) if is_plain and numbers else None
+
+
 def survey_numbers(workspace: Workspace, column: RawColumn) -> NumberSurvey | None:
     cell = column.cell
     found = workspace.rows(

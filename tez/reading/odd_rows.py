@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tez.reading.cells import kind_of
 from tez.reading.footnotes import find_footnotes, says_total
-from tez.reading.grid import Row, fetch_rows
+from tez.reading.grid import Row, all_empty, fetch_rows
 from tez.reading.header import Header, filled, misfits
 from tez.reading.workspace import Workspace
 from tez.table.sql import quote_text
@@ -12,7 +12,7 @@ from tez.table.vocabulary import data_file, word_list
 
 _TAIL_ROWS = 40
 # In a longer table, only rows with an empty cell or near an end are searched for labels.
-_SEARCHED_WHOLE = 200_000
+_SEARCHED_WHOLE = 100_000
 _MAX_SUSPECTS = 100_000
 
 
@@ -63,9 +63,9 @@ def find_odd_rows(workspace: Workspace, header: Header, row_count: int, is_repor
     """`is_report` says that the file was laid out for people, so a lone cell may be a heading."""
     top, last = workspace.rows("SELECT min(rowid), max(rowid) FROM grid")[0]
     tail = fetch_rows(workspace, f"WHERE rowid > {last - _TAIL_ROWS} ORDER BY rowid")
-    found = fetch_rows(
-        workspace, f"WHERE {_search_sql(header, row_count, last, is_report)} LIMIT {_MAX_SUSPECTS}"
-    )
+    found: dict[int, Row] = {}
+    for condition in _searches(header, row_count, last, is_report):
+        found |= fetch_rows(workspace, f"WHERE {condition} LIMIT {_MAX_SUSPECTS}")
     usual = _usually_filled(workspace, header)
     notes = find_footnotes(tail, header)
     has_sections = is_report and header.usual_fill > 2 and top in found and len(filled(found[top])) == 1
@@ -105,7 +105,7 @@ def _bare_rows(
 ) -> list[Suspect]:
     """Rows of numbers with no label, if the table starts or ends with one, as it would with a total."""
     labels = usual or [index for index, kind in enumerate(header.kinds) if kind != "empty"][:1]
-    is_bare = " AND ".join(f"c{index} IS NULL" for index in labels) or "false"
+    is_bare = all_empty(labels)
     if not any(fetch_rows(workspace, f"WHERE rowid = {end} AND {is_bare}") for end in ends):
         return []
     rows = fetch_rows(workspace, f"WHERE {is_bare} LIMIT {_MAX_SUSPECTS}")
@@ -117,7 +117,8 @@ def _bare_rows(
     )
 
 
-def _search_sql(header: Header, row_count: int, last: int, is_report: bool) -> str:
+def _searches(header: Header, row_count: int, last: int, is_report: bool) -> list[str]:
+    """Conditions to run one by one, so that DuckDB can skip the blocks that none applies to."""
     cells = [f"c{index}" for index in range(len(header.names))]
     used = [cell for cell, kind in zip(cells, header.kinds, strict=True) if kind != "empty"] or cells
     # A label stands in a column of text, or in one of the first columns whatever they hold.
@@ -125,11 +126,9 @@ def _search_sql(header: Header, row_count: int, last: int, is_report: bool) -> s
     searched = dict.fromkeys(used[:2] + texts[:6])
     pattern = quote_text(_label_pattern())
     says_so = f"list_bool_or([regexp_matches(lower(cell), {pattern}) FOR cell IN [{', '.join(searched)}]])"
-    if row_count > _SEARCHED_WHOLE:
-        is_odd = " OR ".join(f"{cell} IS NULL" for cell in used)
-        near_end = f"rowid < {header.body_row + _TAIL_ROWS} OR rowid > {last - _TAIL_ROWS}"
-        says_so = f"CASE WHEN {is_odd} OR {near_end} THEN {says_so} END"
-    tests = [says_so]
+    has_gap = " OR ".join(f"{cell} IS NULL" for cell in used)
+    places = [has_gap, f"rowid < {header.body_row + _TAIL_ROWS}", f"rowid > {last - _TAIL_ROWS}"]
+    tests = [f"({place}) AND {says_so}" for place in places] if row_count > _SEARCHED_WHOLE else [says_so]
     for row in header.rows:
         named = [
             f"{cell} = {quote_text(text)}"
@@ -138,8 +137,8 @@ def _search_sql(header: Header, row_count: int, last: int, is_report: bool) -> s
         ]
         tests.append(f"({' AND '.join(named[:3]) or 'false'})")
     if header.usual_fill > 1 and (is_report or row_count <= _SEARCHED_WHOLE):
-        tests.append(f"concat({', '.join(cells)}) = coalesce({', '.join(used[:2])})")
-    return " OR ".join(tests)
+        tests.append(f"({has_gap}) AND concat({', '.join(cells)}) = coalesce({', '.join(used[:2])})")
+    return tests
 
 
 def _usually_filled(workspace: Workspace, header: Header) -> list[int]:

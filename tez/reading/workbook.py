@@ -130,6 +130,8 @@ def _choose_sheet(
         if not close:
             raise TezError(f"it has no sheet {wanted!r}; its sheets are {listed(names, 20)}")
         return read(wanted if wanted in names else close[0]), []
+    if len(_worksheets(workbook)) == 1:
+        return read(_worksheets(workbook)[0]), []
     sizes: dict[str, float] = {}
     kept: list[CalamineSheet] = []
     for name in _worksheets(workbook):

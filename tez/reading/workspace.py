@@ -15,7 +15,7 @@ from tez.table.sql import quote_text
 Progress = Callable[[float], None]
 
 # Leaves room for the model and the system on an 8 GB PC. Larger data spills to the folder.
-MEMORY_LIMIT = "1400MB"
+MEMORY_LIMIT = "1600MB"
 _POLL_SECONDS = 0.2
 
 
