@@ -134,7 +134,7 @@ def _with_formulas_computed(words: Sequence[str], handles: Handles) -> Sequence[
         if field and isinstance(field.definition, NamedMeasure) and step in _ROW_REFERRING:
             shifted = dict(zip((word, *RESULTS), (f"#{number}" for number in range(1, 9)), strict=False))
             return ["compute", word, *(shifted.get(each, each) for each in words)]
-        if not field and word not in handles.literals and word not in RESULTS:
+        if not field and word not in handles.literals and word not in (*RESULTS, "1"):
             step = word
     return words
 

@@ -88,7 +88,8 @@ def _narrowed(handles: Handles) -> str:
         "FLAG": _any(handle for handle, column in real.items() if column.flag),
         "NUMBER": _any([*numbers, "0", "1", "100"]),
         "COUNT": _any([*(h for h, number in numbers.items() if 1 <= number < 10**9 and number % 1 == 0), "1"]),
-        "TIMED_TEST": _either(_timed_tests(handles)),
+        "TIMED": _any(handle for handle, column in real.items() if column.has_time),
+        "PERIOD_TEST": _either(_period_tests(handles)),
         "VALUE_TEST": _either(_value_tests(handles)),
         "CONTRAST": _either(_contrasts(handles, _any(numbers))),
         "KEYS": "\n".join(_key(handle, field, edges, positive) for handle, field in handles.fields.items()),
@@ -102,6 +103,8 @@ def _key(handle: str, field: Field, edges: str, widths: str) -> str:
     forms = [f'"{handle} "']
     if field.column.kind == "date":
         forms.append(f'PART "{handle} "')
+    if field.column.has_time:
+        forms.append(f'"hour " "{handle} "')
     if field.column.kind == "number":
         forms += [f'"bands " "{handle} " {edges}+', *([f'"every " "{handle} " {widths}'] if widths else [])]
     bit = COLUMN_HANDLES.index(handle)
@@ -126,7 +129,7 @@ def _values(field: Field, handles: Handles) -> str:
     return _any([*linked, *(("yes", "no") if field.column.flag else ())])
 
 
-def _timed_tests(handles: Handles) -> Iterator[str]:
+def _period_tests(handles: Handles) -> Iterator[str]:
     for handle, field in handles.fields.items():
         if periods := _periods(field, handles):
             yield f'"{handle} " (COMPARE {periods} | EQUAL {periods} {periods}+ | "between " {periods} {periods})'

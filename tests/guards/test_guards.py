@@ -1,0 +1,96 @@
+import pytest
+
+from tez.engine import run_plan
+from tez.guards.gate import Calibration
+from tez.link import Linker
+from tez.plan.notation import parse_plan
+from tez.planner.proposal import Proposal
+from tez.reading import open_table
+from tez.review import Reviewer
+
+PAY = "[Maosh, ming so'm]"
+ASSETS = "[Активы, млрд сум]"
+HALF = Calibration(model="", bias=0, weights={"log_odds": 1}, threshold=0.5)
+
+
+def review(path, question, notation, probability=0.99, **settings):
+    reviewer = Reviewer(Linker(open_table(path)), **{"calibration": HALF} | settings)
+    proposal = Proposal(plan=parse_plan(notation), probability=probability)
+    reply = reviewer.review(proposal, reviewer.linker.link(question), None)
+    return reply if reply.status == "answer" else reviewer.with_options(reply, ())
+
+
+def codes(reply):
+    return {reason.code for reason in reply.reasons}
+
+
+@pytest.mark.parametrize(
+    ("question", "notation", "code"),
+    [
+        ("salary of people over 40", f"avg {PAY}", "unused_literal"),
+        ("salary in Bukhara", f"avg {PAY}", "unused_literal"),
+        ("salary except Bukhara", f'where [Shahar] = "Buxoro" avg {PAY}', "unused_negation"),
+        ("salary in Termez", f"avg {PAY}", "unknown_word"),
+        ("salary in Tashkent", f'where [Shahar] = "Toshkent shahri" avg {PAY}', "ambiguous_value"),
+        ("how many men", "where [JINS] = 1 count", "unknown_code"),
+        ("hired in 2010", "where [Ishga kirgan sana] = @2010", "period_outside"),
+        ("salary over 40", f"where {PAY} > 40 count", "filter_kept_all"),
+        ("women in the warehouse", 'where [JINS] = 2 where [Bo\'lim] = "Ombor" count', "empty_result"),
+        ("age by department", "by [Bo'lim] sum [Yosh]", "meaningless_sum"),
+    ],
+)
+def test_a_doubtful_plan_is_held_with_its_reason_and_no_rows(staff_file, question, notation, code):
+    reply = review(staff_file, question, notation)
+    assert code in codes(reply)
+    assert (reply.status, list(reply.rows)) == ("confirm", [])
+    assert reply.messages
+
+
+@pytest.mark.parametrize(
+    ("question", "notation"),
+    [
+        ("salary of women over 30", f"where [JINS] = 2 where [Yosh] > 30 avg {PAY}"),
+        ("salary except Bukhara", f'where [Shahar] != "Buxoro" avg {PAY}'),
+        ("top 2 by salary over 5 mln so'm", f"where {PAY} > 5000 top 2 {PAY}"),
+    ],
+)
+def test_a_plan_that_accounts_for_the_question_is_answered(staff_file, question, notation):
+    assert review(staff_file, question, notation).status == "answer"
+
+
+def test_none_is_an_answer_when_every_word_linked(staff_file):
+    reply = review(staff_file, "age over 90", "where [Yosh] > 90")
+    assert (reply.status, [note.code for note in reply.notes]) == ("answer", ["none_found"])
+
+
+def test_balances_are_not_summed_across_dates_and_the_latest_is_offered(balances_file):
+    reply = review(balances_file, "общие активы", f"sum {ASSETS}")
+    assert codes(reply) == {"balance_across_dates"}
+    assert list(run_plan(reply.options[0].plan, reply.outcome.table).rows) == [(1008,)]
+
+
+@pytest.mark.parametrize("notation", [f"by [Дата] sum {ASSETS}", f"by year [Дата] sum {ASSETS}", f"avg {ASSETS}"])
+def test_balances_are_summed_within_a_date(balances_file, notation):
+    assert review(balances_file, "активы", notation).status == "answer"
+
+
+def test_each_value_that_a_name_fits_is_offered_and_then_both(staff_file):
+    reply = review(staff_file, "salary in Tashkent", f'where [Shahar] = "Toshkent shahri" sum {PAY}')
+    totals = {run_plan(option.plan, reply.outcome.table).rows[0][0] for option in reply.options}
+    assert totals == {9500, 8100, 17600}
+
+
+def test_amounts_in_different_currencies_are_not_added(tmp_path):
+    path = tmp_path / "payments.csv"
+    path.write_text("Amount,Currency\n5,USD\n7,UZS\n9,USD\n", encoding="utf-8")
+    assert codes(review(path, "total amount", "sum [Amount]")) == {"mixed_currencies"}
+    assert review(path, "total amount by currency", "by [Currency] sum [Amount]").status == "answer"
+
+
+def test_the_gate_holds_an_unlikely_plan_unless_it_is_switched_off(staff_file):
+    assert codes(review(staff_file, "how many", "count", 0.3)) == {"low_confidence"}
+    assert review(staff_file, "how many", "count", 0.3, guards=("validator", "accounting")).status == "answer"
+
+
+def test_a_model_without_a_calibration_never_answers_outright(staff_file):
+    assert codes(review(staff_file, "how many", "count", calibration=None)) == {"uncalibrated"}
