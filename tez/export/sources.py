@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tez.planner.base import sha256
 from tez.reply import Reply
 from tez.table import Table
 
@@ -16,3 +17,10 @@ def table_files(table: Table) -> list[Path]:
 
 def source_files(reply: Reply) -> list[Path]:
     return table_files(reply.outcome.table) if reply.outcome else []
+
+
+def file_hash(path: Path) -> str:
+    """Empty for a pipe, or a file that has gone since it was read."""
+    if not path.is_file():
+        return ""
+    return sha256(path)
