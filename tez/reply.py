@@ -41,6 +41,7 @@ class Reply:
     outcome: Outcome | None = field(default=None, repr=False)  # the plan's result, even when it is held
     links: Links | None = field(default=None, repr=False)
     proposal: Proposal | None = field(default=None, repr=False)
+    previous: Plan | None = field(default=None, repr=False)  # the plan that the model was shown
     signals: dict[str, float] = field(default_factory=dict, repr=False)
 
     @property

@@ -1,6 +1,6 @@
 """Runs a plan, puts it before the guards, and words the reply."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
@@ -53,7 +53,7 @@ class Reviewer:
     def review(self, proposal: Proposal, links: Links, previous: Plan | None) -> Reply:
         """The verdict on one proposal, without other readings."""
         language, plan = links.phrase.language, proposal.plan
-        asking = Reply("ask", language, links.question, links=links, proposal=proposal)
+        asking = Reply("ask", language, links.question, links=links, proposal=proposal, previous=previous)
         if isinstance(plan, AskBack):
             return replace(asking, reasons=(self._asked_back(plan, links),))
         try:
@@ -75,15 +75,19 @@ class Reviewer:
             confidence=confidence,
             links=links,
             proposal=proposal,
+            previous=previous,
             signals=signals,
         )
         return held(reply, reasons) if reasons else reply
 
-    def with_options(self, reply: Reply, others: Iterable[Proposal]) -> Reply:
+    def with_options(
+        self, reply: Reply, others: Iterable[Proposal], is_barred: Callable[[Plan], bool] = lambda plan: False
+    ) -> Reply:
         """Adds up to three readings that run and that differ in their result."""
         suggested = suggested_plans(reply.plan, reply.reasons) if reply.plan else ()
         decoded = (proposal.plan for proposal in islice(others, _OTHER_DECODES))
-        plans = (plan for plan in chain(suggested, [reply.plan], decoded) if isinstance(plan, Plan))
+        offered = chain(suggested, [reply.plan], decoded)
+        plans = (plan for plan in offered if isinstance(plan, Plan) and not is_barred(plan))
         options = tuple(
             Option(plan, numbered_explanation(plan, self.linker.table, reply.language))
             for plan in islice(self._distinct(plans), _OPTIONS)

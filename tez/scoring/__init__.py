@@ -1,0 +1,1 @@
+"""Measures Tez on suites of questions, and keeps the measurements honest."""
