@@ -6,12 +6,16 @@ from pathlib import Path
 
 import click
 
+from tez.errors import TezError
+
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _ANY_FILE = click.Path(dir_okay=False, path_type=Path)
 _model = click.option("--model", type=_FOLDER, help="A model folder, in place of the shipped one.")
 _hypothesis = click.option("--hypothesis", help="What is being tried. Puts the result in the ledger.")
 _ledger_beside = click.option("--ledger", type=_ANY_FILE, help="[default: ledger.jsonl beside the suite]")
+_ledger = click.option("--ledger", type=_ANY_FILE, default="suites/ledger.jsonl", show_default=True)
+_PRECISION = 0.9
 
 
 def _show(lines: Iterable[str]) -> None:
@@ -31,7 +35,9 @@ def command() -> None:
 @click.option("--resume", is_flag=True, help="Go on with an interrupted --record.")
 @click.option("--table", "tables", multiple=True, help="Run only this table. May be repeated.")
 @click.option("--errors", is_flag=True, help="List the failures. This spends a frozen suite for good.")
-@click.option("--replay", type=_FILE, help="Judge this record's model outputs with today's engine and guards.")
+@click.option(
+    "--replay", type=_FILE, help="Judge this record's model outputs with today's engine and guards."
+)
 @_hypothesis
 @_ledger_beside
 def run(
@@ -54,7 +60,7 @@ def run(
     if resume and not record:
         raise click.UsageError("--resume needs --record")
     ledger = ledger or ledger_beside(folder)
-    running = Run(folder, tables, model, record, replay, resume)
+    running = Run(folder, tables, model, record, replay, resume, spends=errors)
     with click.progressbar(running, label=running.name, show_pos=True, file=sys.stderr) as progress:
         records = list(progress)
     if running.seal or hypothesis:
@@ -65,3 +71,95 @@ def run(
     _show(report.report(records))
     if errors:
         _show(report.errors(records, running.cases))
+
+
+@command.command()
+@click.argument("folder", type=_FOLDER)
+@_ledger_beside
+def freeze(folder: Path, ledger: Path | None) -> None:
+    """Seal a suite against changes, training and calibration."""
+    from tez.scoring import bookkeeping
+    from tez.scoring.ledger import ledger_beside
+    from tez.scoring.report import SPENT
+
+    seal = bookkeeping.freeze(ledger or ledger_beside(folder), folder)
+    _show([f"Froze {len(seal.files)} files as {seal.hash}.", *[SPENT] * seal.spent])
+
+
+@command.command()
+@click.argument("folder", type=_FOLDER)
+@click.option("--corpora", type=_FOLDER, help="Also search these training corpora.")
+def leaks(folder: Path, corpora: Path | None) -> None:
+    """Look for a suite's questions and tables in the training data."""
+    from tez.scoring.layout import aligned
+    from tez.scoring.leaks import find_leaks
+    from tez.scoring.suite import find_tables
+
+    found = list(find_leaks(find_tables(folder), corpora))
+    _show(aligned(found) or ["No question or table of the suite was found in the training data."])
+    if found:
+        raise TezError(f"Matches in the training data: {len(found)}")
+
+
+@command.command()
+@click.argument("baseline", type=_FILE)
+@click.argument("candidate", type=_FILE)
+@_hypothesis
+@_ledger
+def compare(baseline: Path, candidate: Path, hypothesis: str | None, ledger: Path) -> None:
+    """Compare two records case by case, and advise."""
+    from tez.scoring.bookkeeping import log_comparison
+    from tez.scoring.compare import compare as compare_runs
+    from tez.scoring.compare_report import comparison_report
+    from tez.scoring.ledger import is_spent, read_ledger
+    from tez.scoring.report import SPENT
+
+    comparison = compare_runs(baseline, candidate)
+    _show(comparison_report(comparison))
+    if comparison.spent or (comparison.frozen and is_spent(read_ledger(ledger), comparison.frozen)):
+        _show([SPENT])
+    if hypothesis:
+        log_comparison(ledger, comparison, hypothesis, (baseline, candidate))
+
+
+@command.command()
+@click.argument("runs", type=_FILE, nargs=-1, required=True)
+@_model
+@click.option(
+    "--precision", type=click.FloatRange(0, 1), help=f"The precision to reach. [default: {_PRECISION}]"
+)
+@click.option(
+    "--max-held", type=click.FloatRange(0, 1), help="Or the share of right answers that may be held."
+)
+@click.option("--dry-run", is_flag=True, help="Show the result, and store nothing.")
+def calibrate(
+    runs: tuple[Path, ...], model: Path | None, precision: float | None, max_held: float | None, dry_run: bool
+) -> None:
+    """Set the confidence gate from development records."""
+    from tez.planner.store import Adapter
+    from tez.scoring.calibrate import development_records, save_calibration, study
+    from tez.scoring.calibrate_report import study_report
+
+    if precision is not None and max_held is not None:
+        raise click.UsageError("Give --precision or --max-held, not both")
+    adapter = Adapter.find(model)
+    found, point = study(development_records(runs, adapter)), None
+    try:
+        if max_held is None:
+            target = _PRECISION if precision is None else precision
+            point, rule = found.for_precision(target), f"the most coverage at {100 * target:g}% precision"
+        else:
+            point, rule = found.for_held(max_held), f"at most {100 * max_held:g}% of right answers held"
+    finally:  # the curve shows what can be reached when the target cannot
+        _show(study_report(found, point))
+    stored = "Not stored." if dry_run else f"Stored in {save_calibration(found, point, rule, adapter)}."
+    _show([f"\nThreshold {point.threshold:.3f}: {rule}. {stored}"])
+
+
+@command.command("ledger")
+@_ledger
+def show(ledger: Path) -> None:
+    """Show what was tried, and each frozen suite's looks."""
+    from tez.scoring.ledger import read_ledger, show_ledger
+
+    _show(list(show_ledger(read_ledger(ledger))) or [f"Nothing is recorded in {ledger}."])

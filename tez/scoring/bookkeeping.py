@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from tez.scoring.compare import Comparison, Scored
+from tez.scoring.compare_report import verdict_of
 from tez.scoring.figures import figures_of
 from tez.scoring.freezing import Seal, new_seal, write_seal
+from tez.scoring.intervals import Share
 from tez.scoring.ledger import Entry, Kind, is_spent, looks, read_ledger
 from tez.scoring.lines import append_line
 from tez.scoring.records import Record
 from tez.scoring.report import SPENT
 from tez.scoring.runner import Run
-from tez.scoring.suite import digest, file_hashes
+from tez.scoring.suite import digest
 
 
 def freeze(ledger: Path, folder: Path) -> Seal:
@@ -36,12 +39,36 @@ def log_run(ledger: Path, run: Run, records: Sequence[Record], hypothesis: str, 
         hypothesis=hypothesis,
         models=[run.model],
         suite=run.name,
-        suite_hash=digest(file_hashes(run.tables)),
+        suite_hash=_suite_hash(records),
         frozen=run.seal.hash if run.seal else None,
         runs=[file.name] if file else [],
         figures=figures_of(records)._asdict(),
     )
     append_line(ledger, entry)
+
+
+def log_comparison(ledger: Path, comparison: Comparison, hypothesis: str, files: Sequence[Path]) -> None:
+    figures: dict[str, Share] = {}
+    for name, breakdown in (("correct", comparison.correct), ("silent_errors", comparison.silent_errors)):
+        if breakdown:
+            figures |= {f"{name}_before": breakdown.overall.before, f"{name}_after": breakdown.overall.after}
+    entry = Entry(
+        kind="comparison",
+        hypothesis=hypothesis,
+        models=[run[0].model for run in (comparison.before, comparison.after) if run[0].model],
+        suite=comparison.before[0].suite,
+        suite_hash=_suite_hash(comparison.before),
+        frozen=comparison.frozen,
+        runs=[file.name for file in files],
+        figures=figures,
+        verdict=verdict_of(comparison),
+    )
+    append_line(ledger, entry)
+
+
+def _suite_hash(records: Sequence[Record | Scored]) -> str:
+    hashes = {record.table: record.table_hash for record in records if record.table_hash}
+    return digest(hashes) if hashes else ""
 
 
 def standing(ledger: Path, run: Run) -> Iterator[str]:

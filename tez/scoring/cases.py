@@ -62,7 +62,7 @@ def _sheet(path: Path) -> Sequence[Sequence[object]]:
 
     try:
         with CalamineWorkbook.from_path(path) as workbook:
-            return workbook.get_sheet_by_index(0).to_python(skip_empty_area=False)
+            return workbook.get_sheet_by_index(0, load_merged_cells=False).to_python(skip_empty_area=False)
     except (CalamineError, OSError) as error:
         raise TezError(f"{path} is not a readable workbook") from error
 

@@ -27,7 +27,9 @@ def figures_of(records: Sequence[Record], guards: Collection[Guard] = GUARDS) ->
     return Figures(
         precision=Share(right, len(answers)),
         coverage=Share(right, clear),
-        asks_caught=Share(sum(each.status != "error" and not each.passes(guards) for each in asks), len(asks)),
+        asks_caught=Share(
+            sum(each.status != "error" and not each.passes(guards) for each in asks), len(asks)
+        ),
         silent_errors=Share(len(answers) - right, len(records)),
         right_held=Share(right_plans - right, right_plans),
         right_or_offered=Share(sum(record.right_or_offered for record in records), clear),

@@ -17,7 +17,11 @@ class Seal(BaseModel):
 
     @property
     def hash(self) -> str:
-        return digest(self.files)
+        """Made from each table's hash, as a run's is, so that the two agree."""
+        tables: dict[str, dict[str, str]] = {}
+        for name, sha256 in self.files.items():
+            tables.setdefault(name.partition("/")[0], {})[name] = sha256
+        return digest({table: digest(files) for table, files in tables.items()})
 
 
 def new_seal(folder: Path) -> Seal:

@@ -23,7 +23,9 @@ class Share(NamedTuple):
         z = _z()
         centre = self.part + z**2 / 2
         reach = z * math.sqrt(self.part * (self.whole - self.part) / self.whole + z**2 / 4)
-        return max((centre - reach) / (self.whole + z**2), 0.0), min((centre + reach) / (self.whole + z**2), 1.0)
+        return max((centre - reach) / (self.whole + z**2), 0.0), min(
+            (centre + reach) / (self.whole + z**2), 1.0
+        )
 
     def __str__(self) -> str:
         if not self.whole:

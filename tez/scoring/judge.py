@@ -24,7 +24,8 @@ def matches(reply: Rows, gold: Rows, ordered: bool = False) -> bool:
     offered, wanted = _columns(reply), _columns(gold)
     arrange = list if ordered else _sorted
     arranged = [arrange(column) for column in offered]
-    candidates = []
+    candidates: list[dict[int, _Cells]] = []
+    readings: list[_Cells]
     for column in wanted:
         if _YES in column or _NO in column:
             readings = [[_as_flag(cell) for cell in each] for each in offered]
@@ -98,7 +99,9 @@ def _same_rows(pairs: Iterable[_Pair]) -> bool:
         for row in zip(*(pair[side] for pair in pairs), strict=True):
             key = tuple(anchor.get(cell, cell) for anchor, cell in zip(anchors, row, strict=True))
             groups[key][side].append(row)
-    return all(len(wanted) == len(offered) and _pair_off(wanted, offered) for wanted, offered in groups.values())
+    return all(
+        len(wanted) == len(offered) and _pair_off(wanted, offered) for wanted, offered in groups.values()
+    )
 
 
 def _anchors(cells: _Cells) -> dict[Hashable, Hashable]:

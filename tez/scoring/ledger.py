@@ -24,7 +24,9 @@ def _commit() -> str | None:
         return None
     command = ["git", "describe", "--always", "--dirty", "--exclude=*"]
     try:
-        return subprocess.run(command, cwd=root, capture_output=True, check=True).stdout.decode("ascii").strip()
+        return (
+            subprocess.run(command, cwd=root, capture_output=True, check=True).stdout.decode("ascii").strip()
+        )
     except (OSError, subprocess.CalledProcessError):
         return None
 
@@ -64,7 +66,11 @@ def looks(entries: Sequence[Entry], frozen: str) -> int:
 def show_ledger(entries: Sequence[Entry]) -> Iterator[str]:
     for entry in entries:
         models = " to ".join(model[:12] for model in entry.models)
-        facts = {"suite": f"{entry.suite} {entry.suite_hash}".strip(), "model": models, "commit": entry.commit}
+        facts = {
+            "suite": f"{entry.suite} {entry.suite_hash}".strip(),
+            "model": models,
+            "commit": entry.commit,
+        }
         known = ", ".join(f"{name} {value}" for name, value in facts.items() if value)
         yield f"{entry.time:%Y-%m-%d %H:%M}  {entry.kind}  {known}"
         shares = [f"{name.replace('_', ' ')} {str(share).strip()}" for name, share in entry.figures.items()]

@@ -51,6 +51,7 @@ class Record(BaseModel):
     suite: str
     table_hash: str
     frozen: str | None = None  # the frozen suite's hash
+    spent: bool = False
     replayed: bool = False
     # Left empty for a frozen suite.
     text: str = ""

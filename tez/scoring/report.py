@@ -11,7 +11,9 @@ from tez.scoring.figures import figures_of
 from tez.scoring.layout import aligned
 from tez.scoring.records import Record, Result
 
-SPENT = "SPENT: this frozen suite's errors have been opened, so its figures no longer speak for fresh questions."
+SPENT = (
+    "SPENT: this frozen suite's errors have been opened, so its figures no longer speak for fresh questions."
+)
 _HEADS = ("precision", "coverage", "asks caught", "silent errors")
 _SETTINGS: dict[str, tuple[Guard, ...]] = {
     "model alone": (),
@@ -62,21 +64,25 @@ def _by_reason(records: Sequence[Record]) -> Iterator[Sequence[object]]:
         for reason in {(reason.guard or "model", reason.code) for reason in record.reasons}:
             held[reason].append(record)
     yield "held by", "reason", "right plans", "wrong or no plan", "ask cases"
-    for reason, group in sorted(held.items()):
+    for cause, group in sorted(held.items()):
         right, asks = sum(each.plan_right for each in group), sum(each.expect == "ask" for each in group)
-        yield *reason, right, len(group) - right - asks, asks
+        yield *cause, right, len(group) - right - asks, asks
 
 
 def errors(records: Sequence[Record], cases: Mapping[str, Case]) -> Iterator[str]:
     for record in (record for record in records if not record.correct):
         case = cases[record.id]
-        remark = ", its plan was right" if record.plan_right else ", offered" if record.right_or_offered else ""
+        remark = (
+            ", its plan was right" if record.plan_right else ", offered" if record.right_or_offered else ""
+        )
         confidence = "" if record.confidence is None else f", confidence {record.confidence:.2f}"
         yield f"\n{record.id} ({record.slice}, {record.language}): {record.outcome}{remark}{confidence}"
         details = {
             "earlier": case.earlier,
             "asked": [case.text],
-            "gold": [*case.sql, *map(str, case.plan)] if case.expect == "answer" else [f"ask back. {case.why}"],
+            "gold": [*case.sql, *map(str, case.plan)]
+            if case.expect == "answer"
+            else [f"ask back. {case.why}"],
             "model": [record.proposal.words] if record.proposal else [],
             "plan": record.explanation.splitlines(),
             "held": [", ".join(reason.code for reason in record.reasons)] if record.reasons else [],

@@ -29,9 +29,11 @@ class Run:
         record: Path | None = None,
         replay: Path | None = None,
         resume: bool = False,
+        spends: bool = False,
     ) -> None:
         self.name = folder.resolve().name
         self.seal = verified_seal(folder)
+        self._is_spent = self.seal is not None and (self.seal.spent or spends)
         self.adapter = Adapter.find(model)
         self._stored = {each.id: each for each in read_records(replay)} if replay else {}
         if replay and not self._stored:
@@ -64,7 +66,10 @@ class Run:
         with Session(open_table(table.data, table.glossary or Glossary()), self.adapter.folder) as session:
             with closing(Gold(table.data)) as gold:
                 answers = [gold.answers(case, session.table) for case in cases]
-            _ = session.reviewer if self.is_replay else session.prepare()
+            # Loaded here, so that a damaged model stops the run and does not fail every case.
+            _ = session.reviewer
+            if not self.is_replay:
+                session.prepare()
             for case, right in zip(cases, answers, strict=True):
                 record = trial.judged(case, self._attempt(session, case), right, session, origin)
                 if self._record:
@@ -81,13 +86,18 @@ class Run:
 
     def _origin(self, table: SuiteTable) -> trial.Origin:
         frozen = self.seal.hash if self.seal else None
-        return trial.Origin(self.model, self.name, table.name, digest(table.hashes), frozen, self.is_replay)
+        table_hash = digest(table.hashes)
+        return trial.Origin(
+            self.model, self.name, table.name, table_hash, frozen, self._is_spent, self.is_replay
+        )
 
     def _check_replayable(self) -> None:
         for case in self.cases.values():
             stored = self._stored.get(case.id)
             if stored is None:
-                raise TezError(f"The stored run lacks {case.id}: finish it with --resume, or choose a --table")
+                raise TezError(
+                    f"The stored run lacks {case.id}: finish it with --resume, or choose a --table"
+                )
             if stored.frozen and stored.frozen != (self.seal and self.seal.hash):
                 raise TezError("The stored run is of a frozen suite, and this is not that suite")
             if stored.text and stored.text != case.text:
@@ -101,6 +111,6 @@ class Run:
         done = read_records(path)
         for record in done:
             origin = origins.get(record.table, {"model": self.model, "suite": self.name})
-            if record.model_dump(include=set(origin)) != origin:
+            if any(getattr(record, name) != value for name, value in origin.items() if name != "spent"):
                 raise TezError(f"Cannot resume {path}: it was made with another model, suite or kind of run")
         return {record.id: record for record in done}

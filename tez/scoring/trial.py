@@ -38,6 +38,7 @@ class Origin:
     table: str
     table_hash: str
     frozen: str | None
+    spent: bool
     replayed: bool
 
 
@@ -58,7 +59,9 @@ def replay(session: Session, case: Case, stored: Record) -> Attempt:
     """The time stays that of the live run, since the model is not run."""
     if stored.proposal is None:
         return Attempt(None, stored.seconds, error="the stored run has no model output for it")
-    reply = session.reviewer.review(stored.proposal, session.link(case.joined(stored.joined)), stored.previous)
+    reply = session.reviewer.review(
+        stored.proposal, session.link(case.joined(stored.joined)), stored.previous
+    )
     if stored.follows_held and reply.status == "answer":
         reply = held(reply, (_FOLLOWS_HELD,))
     if reply.status != "answer":
@@ -88,7 +91,9 @@ def judged(case: Case, attempt: Attempt, gold: Sequence[Rows], session: Session,
     options = [option.plan for option in reply.options]
     is_offered = bool(gold) and any(is_right(run_plan(plan, session.table).rows) for plan in options)
     # A session adds this reason only when there is no other, but each guard is also scored alone.
-    reasons = dict.fromkeys([*reply.reasons, *[_FOLLOWS_HELD] * (attempt.follows_held and bool(reply.outcome))])
+    reasons = dict.fromkeys(
+        [*reply.reasons, *[_FOLLOWS_HELD] * (attempt.follows_held and bool(reply.outcome))]
+    )
     outcome = _outcome(case, reply, reply.proposal, plan_right)
     return record.model_copy(
         update={
@@ -124,4 +129,6 @@ def _outcome(case: Case, reply: Reply, proposal: Proposal, plan_right: bool) -> 
         return "right" if plan_right else "wrong_result"
     if proposal.failure == _UNFINISHED:
         return "not_finished"
-    return "plan_failed" if any(reason.code == "plan_failed" for reason in reply.reasons) else "asked_on_clear"
+    return (
+        "plan_failed" if any(reason.code == "plan_failed" for reason in reply.reasons) else "asked_on_clear"
+    )

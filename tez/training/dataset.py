@@ -13,6 +13,7 @@ import click
 from tez.errors import TezError
 from tez.link import Linker
 from tez.planner.prompt import Own
+from tez.scoring.freezing import refuse_frozen
 from tez.table import Table
 from tez.training.examples import Example, make_example
 from tez.training.invented import Written, build_table, load_spec, spec_files, written_questions
@@ -89,6 +90,11 @@ def _write(path: Path, tables: Iterable[tuple[Table, list[Written]]], source: st
 @click.option("--source", "sources", multiple=True, type=click.Choice(SOURCES), default=SOURCES)
 @click.option("--seed", default=0, show_default=True)
 def main(folder: Path, corpora: Path | None, generated: int, sources: tuple[str, ...], seed: int) -> None:
+    if corpora:
+        try:
+            refuse_frozen(corpora, "training")
+        except TezError as error:
+            raise click.BadParameter(str(error), param_hint="--corpora") from error
     folder.mkdir(parents=True, exist_ok=True)
     for source in sources:
         tally = _write(folder / f"{source}.jsonl", _questions(source, corpora, generated, seed), source)
