@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Literal
 
 from tez.guards.reasons import GUARDS, Guard
+from tez.memory import read_with_memory
 from tez.reading import open_table
 from tez.samples import resolve_sample
 from tez.session import Session
-from tez.table import Glossary
+from tez.table import Glossary, Table
 
 
 def open(
@@ -27,6 +28,7 @@ def open(
     progress: Callable[[float], None] | None = None,
     model: str | Path | None = None,
     guards: Collection[Guard] = GUARDS,
+    memory: bool | None = None,
 ) -> Session:
     """Opens a table for questions.
 
@@ -34,8 +36,13 @@ def open(
     `sheets` ("*" is all of them) are stacked. `unpivot` turns columns that are periods into rows.
     `lookup` is a second file whose columns are added, matched on `key`: "Branch", or "Branch=Filial"
     where the two files name it differently. `progress` gets the share of the work done, from 0 to 1,
-    and cancels it by raising.
+    and cancels it by raising. With `memory=False`, or TEZ_MEMORY=off, nothing that the analyst taught
+    or confirmed is read from TEZ_HOME or written to it.
     """
     paths = [resolve_sample(each) for each in ([path] if isinstance(path, str | Path) else path)]
-    table = open_table(paths[0], glossary, sheet, report_date, progress, dates=dates, decimal=decimal)
-    return Session(table, model, guards)
+
+    def read(words: str | Path | Glossary | None) -> Table:
+        return open_table(paths[0], words, sheet, report_date, progress, dates=dates, decimal=decimal)
+
+    table, remembered = read_with_memory(read, glossary, memory)
+    return Session(table, model, guards, remembered)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from tez.engine import cancel, run_plan
 from tez.errors import TezError
@@ -29,9 +29,22 @@ LONGEST_QUESTION = 600
 _ANY_PLAN = Plan(steps=(GroupAndTotal(args=GroupArgs(measures=(Measure(aggregate="count"),))),))
 
 
+class Recall(Protocol):
+    """Stands before the planner, to use what the analyst has confirmed and rejected."""
+
+    def reply_to(self, session: "Session", links: Links, previous: Plan | None) -> Reply: ...
+
+
 class Session:
-    def __init__(self, table: Table, model: str | Path | None = None, guards: Collection[Guard] = GUARDS) -> None:
+    def __init__(
+        self,
+        table: Table,
+        model: str | Path | None = None,
+        guards: Collection[Guard] = GUARDS,
+        memory: Recall | None = None,
+    ) -> None:
         self.table = table
+        self.memory = memory
         self.language: Language = "en"  # of the last question
         self.previous: Plan | None = None  # what a follow-up builds on
         self._model, self._guards = model, guards
@@ -110,18 +123,25 @@ class Session:
 
         return load_planner(self.adapter, pull)
 
-    def _propose(self, links: Links, previous: Plan | None) -> Iterator[Proposal]:
+    def propose(self, links: Links, previous: Plan | None) -> Iterator[Proposal]:
         return self._planner.propose(self.table, links, previous)
 
-    def _reply_to(self, links: Links, previous: Plan | None) -> Reply:
-        proposals = self._propose(links, previous)
+    def plan_afresh(self, links: Links, previous: Plan | None) -> Reply:
+        proposals = self.propose(links, previous)
         reply = self.reviewer.review(next(proposals), links, previous)
         return reply if reply.status == "answer" else self.reviewer.with_options(reply, proposals)
+
+    def leans_on(self, links: Links, plan: Plan) -> bool:
+        """Whether the model reads the message differently after this plan than by itself."""
+        return next(self.propose(links, plan)).plan != next(self.propose(links, None)).plan
+
+    def _reply_to(self, links: Links, previous: Plan | None) -> Reply:
+        return self.memory.reply_to(self, links, previous) if self.memory else self.plan_afresh(links, previous)
 
     def _after_held(self, pending: Reply, links: Links) -> Reply | None:
         """A message that leans on a held question is its missing piece, or else a follow-up to confirm."""
         unconfirmed = pending.plan or next((option.plan for option in pending.options), _ANY_PLAN)
-        if next(self._propose(links, unconfirmed)).plan == next(self._propose(links, None)).plan:
+        if not self.leans_on(links, unconfirmed):
             return None
         joined = f"{pending.question} {links.question}"
         if len(joined) <= LONGEST_QUESTION:

@@ -10,6 +10,7 @@ from tez.cli.printing import print_grid
 from tez.cli.terminal import show
 from tez.explain import format_cell
 from tez.export.text import json_pieces
+from tez.memory import unexplained_codes
 from tez.table import Cell, Column, Glossary, Table
 
 _LISTED_VALUES = 6
@@ -36,6 +37,7 @@ def _as_data(table: Table) -> dict[str, object]:
         "snapshot_column": table.snapshot_column,
         "columns": list(map(asdict, table.columns)),
         "notices": list(map(asdict, table.notices)),
+        "unexplained_codes": unexplained_codes(table),
         "glossary": table.glossary.model_dump(exclude_defaults=True),
     }
 
@@ -57,6 +59,11 @@ def _print_description(table: Table) -> None:
     if entries := _entries(table.glossary):
         show()
         print_grid(["Glossary", "Means"], entries, [False, False])
+    if coded := unexplained_codes(table):
+        show()
+        for name, codes in coded.items():
+            show(f"Nothing explains these codes of {name!r}: {', '.join(map(str, codes))}")
+        show("Give each a word with `tez teach FILE WORD --column COLUMN --value CODE`.")
 
 
 def _values(column: Column) -> str:
