@@ -15,6 +15,7 @@ from tez.language.uzbek import uzbek_forms
 TONGUE_OF: dict[Language, Tongue] = {"uz_latin": "uz", "uz_cyrillic": "uz", "ru": "ru", "en": "en"}
 # Names, codes and the table's own words are typed the same way in any language.
 _NAME_WEIGHT = 0.3
+_EXPECTED = 2.1  # just above the weight of one grammar word
 
 
 @lru_cache(maxsize=32768)
@@ -30,7 +31,8 @@ def _votes(word: str) -> dict[Language, float]:
     for reading in readings(word):
         language = uzbek if reading.tongue == "uz" else reading.tongue
         is_grammar = reading.entry.source == "grammar" and len(key) > 1
-        weight = 2.0 if is_grammar else 1.0
+        is_month = language == "ru" and cyrillic and reading.entry.meaning.startswith("month ")
+        weight = 2.0 if is_grammar or (is_month and reading.form.cost > 0) else 1.0  # марта is Uzbek too
         if language == "en" and not is_grammar:
             weight = 0.6 if is_everyday(key) else 0.4
         elif language != "en" and not cyrillic and is_everyday(key):
@@ -45,13 +47,18 @@ def _votes(word: str) -> dict[Language, float]:
     return votes
 
 
-def detect_language(words: Iterable[str], context: frozenset[str] = frozenset()) -> Language:
+def detect_language(
+    words: Iterable[str], context: frozenset[str] = frozenset(), expected: Language | None = None
+) -> Language:
+    """The `expected` language wins wherever the words leave room for it."""
     # The order settles ties.
     totals: dict[Language, float] = {"en": 0, "ru": 0, "uz_latin": 0, "uz_cyrillic": 0}
     for position, word in enumerate(words):
         is_name = (position > 0 and word[0].isupper()) or (bool(context) and fold(word) in context)
         for language, weight in _votes(word.lower()).items():
             totals[language] += weight * (_NAME_WEIGHT if is_name else 1)
-        if CYRILLIC.search(word):
-            totals["ru"] += 0.01
+        cyrillic = bool(CYRILLIC.search(word))
+        totals["ru"] += 0.01 * cyrillic
+        if expected and position == 0 and cyrillic == (expected in ("ru", "uz_cyrillic")):
+            totals[expected] += _EXPECTED
     return max(totals, key=totals.__getitem__)

@@ -64,10 +64,13 @@ def english_forms(key: str) -> tuple[Form, ...]:
 def derived_from(key: str) -> str | None:
     """The everyday word that a rarer one is made from."""
     singular = key.removesuffix("s")
+    data = settings("en/forms")
     roots = (
-        singular.removesuffix(end) for end in settings("en/forms")["derivations"] if singular.endswith(end)
+        singular.removesuffix(ending) + restored
+        for ending, restored in [*data["root_endings"], *((ending, "") for ending in data["derivations"])]
+        if singular.endswith(ending)
     )
-    return next((root for root in roots if len(root) > 3 and root in english_senses()), None)
+    return next((root for root in roots if len(root) > 3 and is_everyday(root)), None)
 
 
 def pluralise(sense: str) -> str:

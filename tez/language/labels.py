@@ -1,7 +1,7 @@
 """Reading a header, a glossary alias or a category value."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
@@ -14,10 +14,11 @@ from tez.language.lexicon import english_senses, lexicon
 from tez.language.phrases import phrase_token, phrases_at
 from tez.language.readings import readings
 from tez.language.scan import LETTERS, Piece
-from tez.language.tokens import Token
+from tez.language.tokens import Language, Token
 from tez.language.words import Word, read_word
 
 _PIECE = re.compile(rf"(\d+)|([%<>+])|{LETTERS}")
+_FORMULA = re.compile(r"[A-Za-z]+\d+")
 # camelCase, and the end of an acronym in "USDRate" but not in "IDs".
 _HUMP = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-ZА-Я])(?=[A-ZА-Я][a-zа-я]{2})")
 _NO_CONTEXT: frozenset[str] = frozenset()
@@ -34,20 +35,30 @@ def _is_part(key: str) -> bool:
 def _split(word: str) -> tuple[str, ...]:
     """At its humps, and between two English words that were run together."""
     humps = _HUMP.split(word)
-    if len(humps) > 1:
-        return tuple(part for hump in humps for part in _split(hump))
     key = word.lower()
+    if len(humps) > 1 and key not in lexicon("en").words:  # pH, kWh
+        return tuple(part for hump in humps for part in _split(hump))
     if not key.isascii() or len(key) < 5 or any(reading.cost < 0.8 for reading in readings(key)):
         return (word,)
     for cut in sorted(range(3, len(key) - 1), key=lambda cut: abs(2 * cut - len(key))):
         halves = key[:cut], key[cut:]
         if any(map(_is_part, halves)) and all(_is_part(h) or (len(h) > 5 and readings(h)) for h in halves):
             return word[:cut], word[cut:]
+    if not word.istitle() and (
+        key[1:] in lexicon("en").words or english_forms(key[1:])[-1].stem in english_senses()
+    ):
+        return word[0], word[1:]  # ndeaths, hwage
     return (word,)
 
 
 def _pieces(text: str) -> Iterator[Piece]:
-    for match in _PIECE.finditer(text):
+    position = 0
+    while match := _PIECE.search(text, position):
+        position = match.end()
+        if (formula := _FORMULA.match(text, match.start())) and formula[0].lower() in lexicon("en").words:
+            position = formula.end()
+            yield Piece("word", formula[0], *formula.span())  # co2, m2
+            continue
         if match.lastindex:
             yield Piece("digits" if match[1] else "symbol", match[0], *match.span())
             continue
@@ -65,8 +76,21 @@ def _read(piece: Piece, tongue: Tongue) -> Word:
     if piece.kind == "symbol":
         return Word(piece, Token("symbol", text, piece.start, piece.end, text, text, use="operator"))
     # Capitals mark no names in a label.
-    word = read_word(piece._replace(text=text.lower()), tongue, _NO_CONTEXT)
+    lower = text.lower()
+    word = read_word(
+        piece._replace(text=lower), "en" if len(text) == 1 and text.isascii() else tongue, _NO_CONTEXT
+    )
     token = replace(word.token, text=text)
+    if (
+        token.use == "content"
+        and token.senses
+        and len(text) > 2
+        and not (tongue == "en" and is_everyday(lower))
+    ):
+        # A word or two is little to tell a language by, so what it means in the others is kept.
+        others = (each.entry for each in readings(lower) if not each.cost and each.entry.source == "subject")
+        senses = (*token.senses, *(sense for entry in others for sense in entry.senses))
+        token = replace(token, senses=tuple(dict.fromkeys(senses)))
     if word.role in ("month", "weekday"):
         name = english_name(word.role, word.value)
         senses = tuple(dict.fromkeys((name, *token.senses)))
@@ -74,10 +98,22 @@ def _read(piece: Piece, tongue: Tongue) -> Word:
     return word._replace(token=token)
 
 
+def _words(pieces: Iterable[Piece]) -> list[str]:
+    return [piece.text.lower() for piece in pieces if piece.kind == "word"]
+
+
+def language_of_headers(headers: Iterable[str]) -> Language:
+    """The language that most of a table's headers are in, as a hint for `read_label`."""
+    words = dict.fromkeys(word for header in headers for word in _words(_pieces(header)))
+    # Shorter words are mostly abbreviations, which look like words of any language.
+    return detect_language(word for word in words if len(word) > 3 or not word.isascii())
+
+
 @lru_cache(maxsize=32768)
-def read_label(text: str) -> tuple[Token, ...]:
+def read_label(text: str, language: Language | None = None) -> tuple[Token, ...]:
+    """`language` is that of the table; it decides words such as Туман, a district or a fog."""
     pieces = list(_pieces(text))
-    tongue = TONGUE_OF[detect_language(piece.text.lower() for piece in pieces if piece.kind == "word")]
+    tongue = TONGUE_OF[detect_language(_words(pieces), expected=language)]
     words = [_read(piece, tongue) for piece in pieces]
     if len(words) > 1 and (sense := settings("en/forms")["closing_a_label"].get(words[-1].token.key)):
         words[-1] = words[-1]._replace(

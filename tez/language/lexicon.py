@@ -109,16 +109,8 @@ def english_senses() -> frozenset[str]:
 
 
 @cache
-def _synonym_groups() -> dict[str, frozenset[str]]:
-    groups: dict[str, frozenset[str]] = {}
-    for path in lexicon_path("en").glob("synonyms.txt"):
-        for line in lines(path):
-            group = frozenset(split_list(line.lower()))
-            for word in group:
-                groups[word] = groups.get(word, frozenset()) | group - {word}
-    return groups
-
-
-def synonyms(english_lemma: str) -> frozenset[str]:
-    """The other words of every group that holds this one."""
-    return _synonym_groups().get(english_lemma, frozenset())
+def phrase_words(tongue: Tongue) -> frozenset[str]:
+    """The folded words that its phrases are made of."""
+    return frozenset(
+        fold(" ".join(part for entry in lexicon(tongue).phrases for part in entry.parts)).split()
+    )

@@ -5,6 +5,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from tez.language.calendar import Moment, english_name
+from tez.language.company import gloss_in_company
+from tez.language.compounds import spelled_out
 from tez.language.data import Tongue, settings
 from tez.language.detect import TONGUE_OF, detect_language
 from tez.language.forms import ORDINAL, Form
@@ -190,6 +192,19 @@ def _typed_words(text: str, pieces: Sequence[Piece]) -> Iterator[str]:
             yield text[piece.start + len(piece.text) : piece.end].lstrip("-")
 
 
+def _unfolded(tokens: Sequence[Token], context: frozenset[str]) -> Iterator[Token]:
+    """A compound becomes several tokens, which share its place in the text."""
+    for previous, token in zip([None, *tokens], tokens, strict=False):
+        english = spelled_out(token, previous, context)
+        if english is None:
+            yield token
+            continue
+        words = [_read_piece(piece, "en", context, "") for piece in scan(english)]
+        *parts, last = _tokens(english, words, "en", context)
+        for part in (*parts, replace(last, endings=token.endings)):
+            yield replace(part, text=token.text, start=token.start, end=token.end)
+
+
 def read_question(text: str, context: frozenset[str] = frozenset()) -> Phrase:
     """`context` holds the table's English senses and folded words."""
     pieces = list(scan(text))
@@ -198,4 +213,5 @@ def read_question(text: str, context: frozenset[str] = frozenset()) -> Phrase:
     before = ["", *(piece.text for piece in pieces)]
     words = [_read_piece(piece, tongue, context, before[index]) for index, piece in enumerate(pieces)]
     tokens = list(_tokens(text, _join_up(words, tongue), tongue, context))
-    return Phrase(language, tuple(gloss_bounds(tokens)))
+    tokens = gloss_bounds(list(_unfolded(tokens, context)))
+    return Phrase(language, tuple(gloss_in_company(tokens, context)))

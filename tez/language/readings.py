@@ -9,7 +9,8 @@ from tez.language.data import Tongue, settings
 from tez.language.english import derived_from, english_forms, is_english, is_everyday
 from tez.language.forms import Form
 from tez.language.lexicon import Entry, blur, blurred_uzbek, english_senses, lexicon, romanised_russian
-from tez.language.russian import is_russian, romanise, rough_stem, russian_forms
+from tez.language.roots import entries_with_root_of
+from tez.language.russian import is_common_word, is_russian, plain, romanise, rough_stem, russian_forms
 from tez.language.script import CYRILLIC, fold, spell
 from tez.language.uzbek import uzbek_forms
 
@@ -36,10 +37,12 @@ def _uzbek(word: str) -> Iterator[Reading]:
     for form in uzbek_forms(spelled.replace("'", "")):
         exact = lexicon("uz").words.get(form.stem, [])
         for entry in exact:
-            # The last letter is left out because a possessive ending may have changed it.
             stem = entry.spelled.rstrip("-") if entry.source != "place" else spell(entry.spelled)
-            cost = 0 if spelled.startswith(stem[:-1]) else _OTHER_APOSTROPHES
-            if entry.source == "grammar" and len(form.stem) < 3 and not form.fits_name:
+            if not spelled.replace("'", "").startswith(form.stem.rstrip("-")):
+                stem = stem[:-2]  # a possessive ending has changed it
+            cost = 0 if spelled.startswith(stem) else _OTHER_APOSTROPHES
+            takes_ending = form.fits_name and (entry.use == "function" or not form.cost)
+            if entry.source == "grammar" and len(form.stem) < 3 and not takes_ending:
                 cost += _BLURRED  # yo'li is "its road", not "or" with an ending
             yield Reading(form, entry, form.cost + cost, "uz")
         for entry in blurred_uzbek().get(blur(form.stem), ()):
@@ -80,6 +83,8 @@ def _english(key: str) -> Iterator[Reading]:
             senses.pop()
         elif key in english_senses() and key.endswith("ing"):
             senses.reverse()
+        if not is_everyday(senses[0]) and key.endswith(("est", "er", "ers")) and (root := derived_from(key)):
+            senses.append(root)
         yield Reading(typed, Entry(key, ",".join(senses), "subject"), 0.1, "en")
     elif root := derived_from(key):
         yield Reading(typed, Entry(key, f"{key.removesuffix('s')},{root}", "subject"), 0.5, "en")
@@ -98,15 +103,44 @@ def _borrowed(key: str) -> Iterator[Reading]:
 
 
 def _negated(word: str) -> Iterator[Reading]:
-    """A known word behind a negating prefix: невыданный, nodavlat."""
-    for tongue in ("ru", "uz"):
-        for prefix in settings(f"{tongue}/endings")["negations"]:
-            rest = word[len(prefix) :]
-            if fold(word).startswith(fold(prefix)) and len(rest) >= _SHORTEST_BORROWED:
-                for reading in readings(rest):
-                    if reading.tongue == tongue and reading.entry.source == "subject":
-                        form = reading.form._replace(endings=("not", *reading.form.endings))
-                        yield reading._replace(form=form, cost=reading.cost + 0.3)
+    """A known word with a negating affix: невыданный, nodavlat, unheated, carless."""
+    english = settings("en/forms")
+    prefixes: dict[Tongue, list[str]] = {
+        "ru": settings("ru/endings")["negations"],
+        "uz": settings("uz/endings")["negations"],
+        "en": english["negating_prefixes"],
+    }
+    splits: list[tuple[Tongue, str, str]] = [
+        (tongue, word[len(prefix) :], "not")
+        for tongue in prefixes
+        for prefix in prefixes[tongue]
+        if fold(word).startswith(fold(prefix)) and len(word) - len(prefix) >= _SHORTEST_BORROWED
+    ]
+    if word.endswith(english["lacking_suffix"]):
+        splits.append(("en", word.removesuffix(english["lacking_suffix"]), "without"))
+    for tongue, rest, meaning in splits:
+        for reading in readings(rest) if len(rest) > 2 else ():
+            if reading.tongue == tongue and reading.entry.source == "subject":
+                form = reading.form._replace(endings=(meaning, *reading.form.endings))
+                yield reading._replace(form=form, cost=reading.cost + 0.3)
+
+
+def _numbered(word: str) -> Iterator[Reading]:
+    """A known Russian word behind a number: шестицилиндровый."""
+    for prefix, number in settings("ru/endings")["number_prefixes"].items():
+        rest = plain(word).removeprefix(prefix)
+        if _SHORTEST_BORROWED < len(rest) < len(word):
+            for reading in readings(rest):
+                if reading.tongue == "ru" and reading.entry.source == "subject":
+                    yield reading._replace(
+                        entry=Entry(word, f"{number} {reading.entry.senses[0]}", "subject")
+                    )
+
+
+def _from_root(word: str) -> Iterator[Reading]:
+    for form in russian_forms(word)[1:] if is_common_word(word) else ():
+        for entry in entries_with_root_of(form.stem):
+            yield Reading(form, entry, form.cost + _BORROWED, "ru")
 
 
 @lru_cache(maxsize=32768)
@@ -125,7 +159,11 @@ def readings(word: str) -> tuple[Reading, ...]:
             found += _romanised(romanise(key))
     if not is_real and not any(reading.tongue == "uz" for reading in found):
         found += _borrowed(key)
-    return tuple(found or _negated(word))
+    if not found:
+        found += _negated(word)
+    if CYRILLIC.search(word) and not found:
+        found += list(_numbered(word)) or _from_root(word)
+    return tuple(found)
 
 
 def is_real_word(word: str, tongue: Tongue) -> bool:

@@ -9,6 +9,7 @@ from tez.language.forms import Degree, Form
 from tez.language.script import fold
 
 _DEGREES: dict[str, Degree] = {"Supr": "superlative", "COMP": "comparative"}
+_NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 
 
 @cache
@@ -27,13 +28,22 @@ def is_russian(word: str) -> bool:
     return bool(_analyser().word_is_known(plain(word)))
 
 
+def is_common_word(word: str) -> bool:
+    """In the dictionary, and not as a name."""
+    return is_russian(word) and not _analyser().parse(plain(word))[0].tag.grammemes & _NAMES
+
+
+def _is_plural(marks: frozenset[str]) -> bool:
+    return {"NOUN", "plur"} <= marks and "Fixd" not in marks
+
+
 @lru_cache(maxsize=16384)
 def russian_forms(word: str) -> tuple[Form, ...]:
     """The word as typed, then its lemmas from likeliest to least likely."""
     word = plain(word)
     parses = _analyser().parse(word)[:6]
-    forms = [Form("ru", word, plural={"NOUN", "plur"} <= parses[0].tag.grammemes)]
-    for parse in parses:
+    forms = [Form("ru", word, plural=_is_plural(parses[0].tag.grammemes))]
+    for parse in parses if len(word) > 1 else ():  # one letter may abbreviate anything
         marks = parse.tag.grammemes
         cost = 0.1 + (parses[0].score - parse.score) / 2 + (0 if parse.is_known else 0.6)
         degree = next((degree for mark, degree in _DEGREES.items() if mark in marks), None)
@@ -43,7 +53,7 @@ def russian_forms(word: str) -> tuple[Form, ...]:
             if masculine := parse.inflect({"masc", "sing", "nomn"} | full):
                 forms.append(Form("ru", plain(masculine.word), cost))
                 cost += 0.4
-        forms.append(Form("ru", plain(parse.normal_form), cost, (), {"NOUN", "plur"} <= marks, degree))
+        forms.append(Form("ru", plain(parse.normal_form), cost, (), _is_plural(marks), degree))
     return tuple(sorted(forms, key=lambda form: form.cost))
 
 

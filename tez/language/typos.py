@@ -5,7 +5,7 @@ from functools import cache
 
 from tez.language.data import Tongue
 from tez.language.english import everyday_words, is_english
-from tez.language.lexicon import english_senses, lexicon
+from tez.language.lexicon import english_senses, lexicon, phrase_words
 from tez.language.readings import Reading, is_real_word, ranked
 from tez.language.russian import plain, rough_stem
 from tez.language.script import CYRILLIC, fold
@@ -48,6 +48,11 @@ def _respellings(word: str, tongue: Tongue, context: frozenset[str]) -> dict[str
     for stem in dict.fromkeys(stem for stem in stems if len(stem) >= _SHORTEST):
         allowed = 1 + (len(stem) >= _LONG)
         for match, slips, _ in process.extract(stem, choices, scorer=OSA.distance, score_cutoff=allowed):
+            # The end of an Uzbek stem is where one word is made from another: qayta, qaytar.
+            if tongue == "uz" and (
+                len(stem) <= _SHORTEST or match.startswith(stem) or stem.startswith(match)
+            ):
+                continue
             found.setdefault(match + typed[len(stem) :], int(slips))
     return found
 
@@ -58,7 +63,7 @@ def mend(word: str, tongue: Tongue, context: frozenset[str]) -> str | None:
         return None
     if tongue != "uz":
         tongue = "ru" if cyrillic else "en"
-    if is_real_word(word, tongue) or is_real_word(word, "en"):
+    if is_real_word(word, tongue) or is_real_word(word, "en") or key in phrase_words(tongue):
         return None
     candidates: list[tuple[tuple[int, bool, bool], str, Reading]] = []
     for spelling, slips in _respellings(word, tongue, context).items():
@@ -71,7 +76,9 @@ def mend(word: str, tongue: Tongue, context: frozenset[str]) -> str | None:
             is_grammar = best.entry.source in ("grammar", "literal")
             # One letter for another often makes a real word that the lexicon lacks.
             swapped = tongue != "ru" and len(spelling) == len(key) and sorted(spelling) != sorted(key)
-            doubtful = len(spelling) <= _SHORTEST or (swapped and len(best.form.stem) < _SAFE_TO_SWAP)
+            doubtful = len(spelling) <= _SHORTEST or swapped or best.entry.source == "place"
+            if tongue == "uz" and swapped and len(best.form.stem) < _SAFE_TO_SWAP:
+                continue
             if best.entry.use == "negation" and len(best.form.stem) < _SAFE_TO_SWAP:
                 continue  # too grave a meaning to guess from so few letters
             if not (doubtful or slips > 1) or ((in_table or is_grammar) and len(spelling) > _SHORTEST):

@@ -76,6 +76,8 @@ def gloss_readings(token: Token, found: Sequence[Reading], context: frozenset[st
     if best.entry.source == "subject" and best.tongue != "en" and not is_place:
         senses.sort(key=lambda sense: sense not in context)
     gloss, use = senses[0], best.entry.use
+    if best.tongue == "en" and use == "content" and len(token.key) == 1:
+        gloss = token.key  # what a letter stands for is a guess
     if use == "content" and gloss.partition(" ")[0] in settings("en/forms")["negations"]:
         use = "negation"
     is_noun = use == "content" or gloss in settings("en/forms")["countable"]

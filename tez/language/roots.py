@@ -1,0 +1,40 @@
+"""Russian words outside the lexicon, understood through a listed word with the same root."""
+
+import re
+from functools import cache
+
+from tez.language.data import settings
+from tez.language.lexicon import Entry, lexicon
+
+_SHORTEST_ROOT = 5
+_SHORTEST_PREFIXED_ROOT = 6
+
+
+@cache
+def _suffix() -> re.Pattern[str]:
+    return re.compile(rf"(?:{'|'.join(settings('ru/endings')['derivations'].split())})$")
+
+
+@cache
+def _by_root() -> dict[str, list[Entry]]:
+    """The shortest word of a family stands for it."""
+    index: dict[str, list[Entry]] = {}
+    for word in sorted(lexicon("ru").words, key=len):
+        if entries := [entry for entry in lexicon("ru").words[word] if entry.source == "subject"]:
+            index.setdefault(_suffix().sub("", word), entries)
+    return index
+
+
+def entries_with_root_of(lemma: str) -> list[Entry]:
+    """For an adjective, a verb or an abstract noun; other nouns share roots by chance too often."""
+    if not lemma.endswith(tuple(settings("ru/endings")["derived"].split())):
+        return []
+    root = _suffix().sub("", lemma)
+    active = lexicon("ru").words.get(lemma.removesuffix("ся"), [])
+    if entries := [entry for entry in active if entry.source == "subject"]:
+        return entries
+    roots = [root] if len(root) >= _SHORTEST_ROOT else []
+    if lemma.removesuffix("ся").endswith("ть"):
+        bare = (root.removeprefix(prefix) for prefix in settings("ru/endings")["aspect_prefixes"])
+        roots += [each for each in bare if len(each) >= _SHORTEST_PREFIXED_ROOT]
+    return next((_by_root()[each] for each in roots if each in _by_root()), [])
