@@ -20,7 +20,7 @@ from tez.planner.proposal import Proposal
 from tez.reply import Option, Reply
 from tez.table import Table
 
-_OPTIONS, _OTHER_DECODES = 3, 3
+_OPTIONS = 3
 
 
 def numbered_explanation(plan: Plan, table: Table, language: Language) -> str:
@@ -85,7 +85,7 @@ class Reviewer:
     ) -> Reply:
         """Adds up to three readings that run and that differ in their result."""
         suggested = suggested_plans(reply.plan, reply.reasons) if reply.plan else ()
-        decoded = (proposal.plan for proposal in islice(others, _OTHER_DECODES))
+        decoded = (proposal.plan for proposal in others)
         offered = chain(suggested, [reply.plan], decoded)
         plans = (plan for plan in offered if isinstance(plan, Plan) and not is_barred(plan))
         options = tuple(

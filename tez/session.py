@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
+from tez.choosing import choose
 from tez.engine import cancel, run_plan
 from tez.errors import TezError
 from tez.guards.evidence import Evidence
@@ -127,9 +128,7 @@ class Session:
         return self._planner.propose(self.table, links, previous)
 
     def plan_afresh(self, links: Links, previous: Plan | None) -> Reply:
-        proposals = self.propose(links, previous)
-        reply = self.reviewer.review(next(proposals), links, previous)
-        return reply if reply.status == "answer" else self.reviewer.with_options(reply, proposals)
+        return choose(self.reviewer, self.propose(links, previous), links, previous)
 
     def leans_on(self, links: Links, plan: Plan) -> bool:
         """Whether the model reads the message differently after this plan than by itself."""

@@ -10,7 +10,7 @@ from tez.link.usage import opposite, supplies
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.plan.period import Period
-from tez.table import Table
+from tez.table import NamedBands, Table
 
 Constant = tuple[x.Scalar, x.Comparison | x.Bands | None]
 
@@ -36,9 +36,13 @@ class Evidence:
     @cached_property
     def columns(self) -> set[str]:
         """The columns that the plan uses, with the glossary's measures and bands that it is made of."""
-        nodes, glossary = list(s.walk(self.plan)), self.table.glossary
-        named = [each.words[0] for each in glossary.measures if each.words and each.expression in nodes]
-        named += [each.words[0] for each in glossary.bands if each.words and each.bands in nodes]
+        nodes = list(s.walk(self.plan))
+        named = [
+            field.name
+            for field in (self.links.fields if self.links else ())
+            if (defined := field.definition)
+            and (defined.bands if isinstance(defined, NamedBands) else defined.expression) in nodes
+        ]
         return {*s.columns_used(self.plan), *named}
 
     @cached_property

@@ -13,7 +13,7 @@ from tez.plan import steps as s
 from tez.planner.proposal import Proposal
 
 CALIBRATION = "calibration.json"
-_LEAST = 1e-4
+_LEAST = 1e-3
 
 
 class Calibration(BaseModel):
@@ -42,8 +42,11 @@ def load_calibration(path: Path, model: str) -> Calibration | None:
 
 def signals_of(proposal: Proposal, evidence: Evidence) -> dict[str, float]:
     """What may tell a wrong plan from a right one, though no rule can hold an answer for it alone."""
-    probability = min(max(proposal.probability, _LEAST), 1 - _LEAST)
-    signals = {"log_odds": math.log(probability / (1 - probability))}
+    support = min(max(proposal.support or proposal.probability, _LEAST), 1 - _LEAST)
+    signals = {
+        "log_odds": math.log(support / (1 - support)),
+        "log_probability": math.log(max(proposal.probability, _LEAST)),
+    }
     links = evidence.links
     if links is None:
         return signals

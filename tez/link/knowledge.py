@@ -18,6 +18,14 @@ def searches_text(tokens: Iterable[Token]) -> bool:
     return any(word in _data()["text_search"] for token in tokens for word in (token.gloss, *token.senses[:1]))
 
 
+def implied_measures() -> list[dict[str, Any]]:
+    return list(_data()["implied"])
+
+
+def code_names(header: Iterable[Token]) -> dict[str, str]:
+    return {code: name for token in header for sense in token.senses for code, name in _data()["codes"].get(sense, {}).items()}
+
+
 def unit_of(token: Token) -> tuple[str, int] | None:
     """What the word measures, and its size among the units for that."""
     for quantity, sizes in _data()["units"].items():

@@ -19,6 +19,7 @@ class Match(Generic[Owner]):
     complete: bool  # every word of the label was found
     together: bool  # with no other word between them
     span: tuple[int, int]  # the part of the label that was found
+    sureness: float = 1.0  # of the words that were found
 
 
 class LabelIndex(Generic[Owner]):
@@ -67,14 +68,15 @@ def _gather(
     """Grows a match from one found word to the label's other words that stand near it."""
     ((first, anchor),) = chosen.items()
     for position in sorted(hits, key=lambda each: abs(each - first))[1:]:
+        roams = slots[position].roams or slots[first].roams
         near = [
             (place in chosen.values(), min(abs(place - taken) for taken in chosen.values()), -sureness, place)
             for place, sureness in hits[position].items()
-            if question[place].clause == question[anchor].clause
+            if question[place].clause == question[anchor].clause or roams
             # One word may answer for two slots only when they come from one word of the label.
             if all(place != taken or slots[other].token == slots[position].token for other, taken in chosen.items())
         ]
-        if near and min(near)[1] <= 2:
+        if near and (min(near)[1] <= 2 or roams):
             chosen[position] = min(near)[3]
     places = set(chosen.values())
     tokens = frozenset(question[place].token for place in places)
@@ -82,4 +84,4 @@ def _gather(
     found = sum(slots[position].weight * hits[position][place] for position, place in chosen.items())
     score = found / sum(slot.weight for slot in slots) * (1.0 if together else _SCATTERED)
     span = slots[min(chosen)].start, slots[max(chosen)].end
-    return Match(owner, tokens, round(score, 3), len(chosen) == len(slots), together, span)
+    return Match(owner, tokens, round(score, 3), len(chosen) == len(slots), together, span, hits[first][anchor])

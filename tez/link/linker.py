@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from rapidfuzz import fuzz, process
 
@@ -12,11 +13,12 @@ from tez.link.knowledge import searches_text, unit_of
 from tez.link.labels import LabelIndex, Match
 from tez.link.links import SURE, Links, Literal, Mention, looks_like_name
 from tez.link.long_columns import candidate_values
-from tez.link.meanings import label_slots, question_slots
+from tez.link.meanings import header_slots, question_slots
 from tez.link.values import Owner, ValueIndex
 from tez.plan.expressions import Comparison
-from tez.table import Table, Term
+from tez.table import Column, Table, Term
 
+Number = int | float | Decimal
 _MAX_COLUMNS_A_WORD = 4
 _MAX_VALUES_A_NAME = 3
 _WEAKEST = 0.2
@@ -33,7 +35,7 @@ class Linker:
         self._values = ValueIndex()
         for field in self.fields:
             for label in field.labels:
-                self._names.add(field.name, label_slots(label))
+                self._names.add(field.name, header_slots(label, field.language_of(label)))
         for term in table.glossary.terms:
             self._values.add_term(term)
         texts = [column for column in table.columns if column.kind == "text" and not column.flag]
@@ -93,7 +95,10 @@ class Linker:
             # "September bill" and "sales 2024" can be the names of columns.
             if token.period and any(index in n.tokens and n.complete and (n.together or not years) for n in names):
                 continue
-            is_year = token.period and years and min(years) - 15 <= (token.number or 0) <= max(years) + 15
+            if token.period and token.number and not years and any(index in name.tokens for name in names):
+                continue
+            slack = 1 if any(_spans(column, token) for column in self.table.columns) else 30
+            is_year = token.period and years and min(years) - slack <= (token.number or 0) <= max(years) + slack
             yield Literal(
                 "period" if token.kind == "period" or is_year else "number",
                 frozenset([index]),
@@ -126,19 +131,27 @@ class Linker:
         return added
 
 
+def _spans(column: Column, token: Token) -> bool:
+    """Whether a number could be a quantity of this column."""
+    low, high = column.minimum, column.maximum
+    is_quantity = column.role in ("amount", "balance", "rate") and token.number is not None
+    return is_quantity and isinstance(low, Number) and isinstance(high, Number) and low <= (token.number or 0) <= high
+
+
 def _is_outdone_by_columns(value: Match[Owner], names: list[Match[str]]) -> bool:
     """In "each bank's capital" the words name two columns, not the value "Capital Bank"."""
     if value.score > 1:
         return False
     rivals = [name for name in names if name.complete and name.tokens <= value.tokens]
     if len(value.tokens) == 1:
-        return any(name.score > value.score + 0.1 for name in rivals)
+        others = [name for name in names if name.tokens == value.tokens and name.owner != value.owner[0]]
+        return any(name.score > value.score + 0.1 for name in rivals) or any(name.sureness > value.sureness + 0.05 for name in others)
     return {index for name in rivals if name.score > 0.9 and name.tokens != value.tokens for index in name.tokens} == value.tokens
 
 
 def _hides(value: Match[Owner], name: Match[str]) -> bool:
     is_better = value.score > name.score + 0.15 and value.owner[0] != name.owner
-    return name.tokens < value.tokens or (name.tokens == value.tokens and is_better and name.score < 0.95)
+    return name.tokens < value.tokens or (name.tokens == value.tokens and is_better and name.sureness < 0.9)
 
 
 def _best_mentions(matches: list[Match[str]]) -> list[Mention]:
@@ -146,7 +159,9 @@ def _best_mentions(matches: list[Match[str]]) -> list[Mention]:
 
     def beats(other: Match[str], match: Match[str]) -> bool:
         if other.tokens == match.tokens:
-            return other.score > match.score + (0.0 if other.owner == match.owner else 0.15)
+            if other.owner == match.owner:
+                return other.score > match.score
+            return other.score > match.score + 0.15 and other.sureness > match.sureness - 0.1
         if other.tokens > match.tokens:
             return other.score >= min(SURE, match.score) or other.owner == match.owner
         shares_words = bool(other.tokens & match.tokens) and len(other.tokens) >= len(match.tokens)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tez.language import read_label, skeleton, synonyms
-from tez.language.tokens import Token
+from tez.language.tokens import Language, Token
+from tez.link.knowledge import unit_of
 
 LATER_SENSE, SYNONYM, PART_OF_SENSE, SAME_ROOT = 0.93, 0.8, 0.7, 0.82
-OPERATOR_WEIGHT, OPERATOR_AS_NAME = 0.4, 0.74
+OPERATOR_WEIGHT, UNIT_WEIGHT, OPERATOR_AS_NAME = 0.4, 0.1, 0.74
 _ROOT_LENGTH = 6
 _PARTING = {",", "and", "or", "but"}
 _WORD = re.compile(r"[^\W_]+(?:['‘’ʻʼ`][^\W_]+)*")
@@ -24,10 +25,36 @@ class Slot:
     meanings: dict[str, float]  # how surely it means each; "=x" is a spelling, "~x" a root
     weight: float = 1.0
     clause: int = 0  # a name never reaches across a comma or an "and"
+    roams: bool = False  # may stand anywhere in the question
 
 
-def label_slots(label: str) -> list[Slot]:
-    tokens = read_label(label)
+def header_slots(label: str, language: Language | None) -> list[Slot]:
+    """A unit says little about which column is meant, and a year says much."""
+    tokens = read_label(label, language)
+    slots = label_slots(label, language)
+    for place, slot in enumerate(slots):
+        token = tokens[slot.token]
+        if token.kind == "number" and len(token.key) == 4:
+            slots[place] = replace(slot, weight=1.0, roams=True)
+        elif place and (unit_of(token) or len(token.key) == 1) and len(token.key) < 4 and token.kind == "word":
+            slots[place] = replace(slot, weight=UNIT_WEIGHT)
+        elif place and token.kind == "number" and slots[place - 1].weight == UNIT_WEIGHT:
+            slots[place] = replace(slot, weight=UNIT_WEIGHT)
+    return slots
+
+
+def value_slots(label: str, language: Language | None, is_coded: bool) -> list[Slot]:
+    """In a column of codes, "C" and "MO" stand for themselves, not for what they abbreviate elsewhere."""
+    if is_coded:
+        return spelling_slots(label)
+    return [
+        replace(slot, meanings={word: sure for word, sure in slot.meanings.items() if not word.startswith("<")})
+        for slot in label_slots(label, language)
+    ]
+
+
+def label_slots(label: str, language: Language | None = None) -> list[Slot]:
+    tokens = read_label(label, language)
     return _slots(tokens, widen=False) or [
         Slot(index, token.start, token.end, {f"={skeleton(token.key)}": 1.0}, OPERATOR_WEIGHT)
         for index, token in enumerate(tokens)
@@ -54,17 +81,21 @@ def _slots(tokens: Sequence[Token], widen: bool) -> list[Slot]:
         if token.kind == "symbol" or token.use == "function":
             continue
         is_content = token.use == "content" and token.kind != "number"
-        is_operator = widen and token.use != "content"
-        for meanings in _meanings(token, widen and not is_operator):
-            if is_operator:
-                # "Number of clients" seldom means the column of account numbers.
-                meanings = {word: sure if word[0] == "=" else sure * OPERATOR_AS_NAME for word, sure in meanings.items() if word}
+        for meanings in [_as_name(token)] if widen and token.use != "content" else _meanings(token, widen):
             slots.append(Slot(index, token.start, token.end, meanings, 1.0 if is_content else OPERATOR_WEIGHT, clause))
     return slots
 
 
+def _as_name(operator: Token) -> dict[str, float]:
+    """"Highest" seldom means the column High, nor "number of" the column of account numbers."""
+    senses = [sense for sense in operator.senses if sense == operator.gloss or not operator.gloss.startswith(sense[:3])]
+    return dict.fromkeys(senses, OPERATOR_AS_NAME) | {f"={skeleton(operator.key)}": 1.0}
+
+
 def _meanings(token: Token, widen: bool) -> list[dict[str, float]]:
     shared = {f"={skeleton(form)}": 1.0 for form in (token.key, *token.stems)}
+    if token.number is not None and token.period:
+        shared[f"={token.number}"] = 1.0
     senses = token.senses or (token.key,)
     if token.kind == "quoted":
         return [shared]

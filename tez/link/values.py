@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz, process
 
-from tez.language import skeleton
+from tez.language import language_of_headers, read_label, skeleton
 from tez.language.tokens import Token
+from tez.link.knowledge import code_names
 from tez.link.labels import LabelIndex, Match
 from tez.link.links import looks_like_name
-from tez.link.meanings import Slot, label_slots, spelling_slots
+from tez.link.meanings import Slot, label_slots, spelling_slots, value_slots
 from tez.table import Column, Term
 
 # A column, and one of its values or a term about it.
@@ -40,8 +41,15 @@ class ValueIndex:
             self._spellings[skeleton(value) or value].append((column.name, value))
         if column.role == "identifier" and len(values) > MAX_GLOSSED_VALUES:
             return
-        read = label_slots if column.distinct <= MAX_GLOSSED_VALUES else spelling_slots
-        slots = {value: read(value) for value in values}
+        if column.distinct <= MAX_GLOSSED_VALUES:
+            language = language_of_headers([column.name, *values[:20]])
+            is_coded = len(values) > 3 and sum(len(value) < 3 or (len(value) == 3 and value.isupper()) for value in values) > len(values) / 2
+            slots = {value: value_slots(value, language, is_coded) for value in values}
+        else:
+            slots = {value: spelling_slots(value) for value in values}
+        for code, name in code_names(read_label(column.name)).items():
+            if code in slots:
+                self.labels.add((column.name, code), label_slots(name, "en"))
         # "Andijon" names "Andijon viloyati", since so many values have the second word.
         uses = Counter(_spelling(slot) for each in slots.values() for slot in each)
         common = {word for word, count in uses.items() if count >= max(3, 0.3 * column.distinct)}
@@ -115,9 +123,12 @@ def _spellings(tokens: tuple[Token, ...]) -> Iterator[tuple[range, str]]:
 def _is_credible(match: Match[Owner], tokens: tuple[Token, ...]) -> bool:
     """Little words and lone numbers name a value only when they are all of it, typed as the table has it."""
     words = [tokens[index] for index in match.tokens]
+    if match.score < 0.85 and not match.complete and match.sureness < 0.9:
+        return False  # part of a name, and through a synonym at that
     if any(word.use == "content" and word.kind in ("word", "quoted") for word in words):
         return True
     if all(word.use == "function" for word in words):
         typed_alike = " ".join(word.text for word in words) == match.owner[1]
-        return typed_alike and words[0].text[0].isupper() and match.tokens != {0}
+        is_code = len(words[0].text) > 1 and words[0].text.isupper()
+        return typed_alike and words[0].text[0].isupper() and (is_code or match.tokens != {0})
     return match.score > (0.73 if match.complete else 0.65)

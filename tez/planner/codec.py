@@ -97,6 +97,7 @@ def read_words(words: Sequence[str], handles: Handles) -> s.Plan | s.AskBack:
             is_comparing = word in ("=", "!=", "<", "<=", ">", ">=", "between", *_MATCHING)
             is_part = len(text) > 1 and text[-2] in ("hour", "weekday", "monthday", "monthofyear")
             operator = word if is_comparing and not is_part else "count"
+            column = column if is_comparing or word in ("0", "1", "100") else ""
             text.append(word)
     plan = parse_plan(" ".join(text))
     return plan if isinstance(plan, s.AskBack) else s.rewrite(plan, lambda node: _finished(node, plan, handles))

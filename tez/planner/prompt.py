@@ -15,6 +15,7 @@ from tez.planner import base
 from tez.planner.codec import Inexpressible, spell
 from tez.planner.handles import Handles
 from tez.planner.vocabulary import OWN_INDEX
+from tez.table import Column, Table
 
 _MAX_COLUMN_HINTS = 3
 _LENGTHS = (("day", 1), ("month", 31), ("quarter", 92), ("half", 184), ("year", 366))
@@ -39,9 +40,14 @@ class Encoder:
 def table_prefix(handles: Handles) -> list[str]:
     pieces: list[str] = []
     for handle, field in handles.fields.items():
-        role = "snapshot" if field.name == handles.table.snapshot_column else field.column.role
-        pieces += [*filter(None, [field.gloss]), Own(handle), Own(f"<{role}>")]
+        pieces += [*filter(None, [field.gloss]), Own(handle), Own(f"<{_role(field.column, handles.table)}>")]
     return pieces
+
+
+def _role(column: Column, table: Table) -> str:
+    if column.role == "identifier" and column.distinct < 0.9 * (table.row_count - column.missing):
+        return "category"  # an invoice number on each of its lines is counted and grouped like one
+    return "snapshot" if column.name == table.snapshot_column else column.role
 
 
 def question_prompt(links: Links, handles: Handles, previous: Plan | None) -> list[str]:
@@ -52,7 +58,7 @@ def question_prompt(links: Links, handles: Handles, previous: Plan | None) -> li
     named = {index for literal in handles.literals.values() if literal.kind == "value" for index in literal.tokens}
     for index, token in enumerate(links.phrase.tokens):
         if token.period and index not in constants:
-            pieces.append(token.senses[0] if token.senses else "year")
+            pieces.append("year" if token.number else (*token.senses, "date")[0])
         elif token.kind == "number":
             pieces += ["%"] * token.percent + ["th"] * token.ordinal
         elif token.kind == "period":

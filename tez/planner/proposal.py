@@ -14,4 +14,5 @@ class Proposal(Node):
     mean_probability: float = 1.0  # geometric mean over its words
     lowest_probability: float = 1.0
     masked_mean_probability: float = 1.0
+    support: float | None = None  # of its result, among the plans that no guard ruled out
     smallest_margin: float = 1.0  # between the chosen word and the next allowed one

@@ -124,6 +124,8 @@ def _label_role(profile: Profile, headers: Sequence[str], is_explained: bool) ->
         return "identifier"
     if word_list("roles", "identifier_alone").is_all_of(profile.name) and profile.distinct == profile.filled:
         return "identifier"
+    if word_list("roles", "numbered_thing").is_all_of(profile.name) and _within(profile, 0, 10**18):
+        return "code" if is_few and is_explained else "identifier"
     if _within(profile, *RECENT_YEARS) and 1 < profile.distinct < profile.filled and not _is_round(profile):
         return "year"
     is_category = any(word_list("roles", "category").ends(header) for header in headers)

@@ -73,7 +73,7 @@ def _write(path: Path, tables: Iterable[tuple[Table, list[Written]]], source: st
             linker = Linker(table)
             for question in [*questions, *_after_another_topic(questions, table.name, _NEW_TOPICS[source])]:
                 try:
-                    kept.write(_line(make_example(question, linker, unlinked_asks_back=source == "written")))
+                    kept.write(_line(make_example(question, linker, source == "written", source != "generated")))
                     tally["kept"] += 1
                 except TezError as error:
                     dropped.write(f"{question.text} => {question.notation}: {error}\n")

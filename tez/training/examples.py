@@ -25,7 +25,7 @@ class Example:
     answer: tuple[str, ...]
 
 
-def make_example(written: Written, linker: Linker, unlinked_asks_back: bool) -> Example:
+def make_example(written: Written, linker: Linker, unlinked_asks_back: bool, checked: bool = True) -> Example:
     """Raises TezError when the model could not have written the plan."""
     plan = parse_plan(written.notation)
     previous = parse_plan(written.previous) if written.previous else None
@@ -42,7 +42,7 @@ def make_example(written: Written, linker: Linker, unlinked_asks_back: bool) -> 
         if not (unlinked_asks_back and isinstance(error.value, str)):
             raise
         words = ["ask", "missing"]
-    if words[0] != "ask":
+    if checked and words[0] != "ask":
         if not Mask(handles).accepts(words):
             raise TezError(f"The grammar does not allow {' '.join(words)}")
         if spell(read_words(words, handles), handles) != words:

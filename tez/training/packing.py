@@ -14,6 +14,7 @@ ROW_LENGTH = 320
 QUESTIONS_A_TABLE = 64  # a row's part is table * this + question, and question 0 is the prefix
 NO_TARGET = -100
 _SHARING = 10
+_STRAY_MARKS = 0.08
 _Columns = list[tuple[str, ...]]
 
 
@@ -99,6 +100,13 @@ def _varied(columns: _Columns, strangers: _Columns, chance: random.Random) -> tu
     return pieces, renamed
 
 
+def _with_stray_mark(prompt: list[str], columns: list[str], chance: random.Random) -> list[str]:
+    """Linking makes more false proposals on real tables than on invented ones."""
+    places = [at for at in range(1, len(prompt)) if len(prompt[at - 1]) > 3 and not any(isinstance(piece, Own) for piece in prompt[at - 1 : at + 1])]
+    place = chance.choice(places) if places else 0
+    return [*prompt[:place], Own("<maybe>"), Own(chance.choice(columns)), *prompt[place:]] if place else prompt
+
+
 def _encoded(
     example: Example, renamed: dict[str, str], encode: Encoder, chance: random.Random
 ) -> tuple[list[int], list[int]]:
@@ -106,5 +114,7 @@ def _encoded(
         for pool in (NUMBER_HANDLES, PERIOD_HANDLES, VALUE_HANDLES):
             renamed = renamed | dict(zip(pool, chance.sample(pool, len(pool)), strict=True))
     prompt = [Own(renamed.get(piece, piece)) if isinstance(piece, Own) else piece for piece in example.prompt]
+    if chance.random() < _STRAY_MARKS:
+        prompt = _with_stray_mark(prompt, [new for old, new in renamed.items() if old in COLUMN_HANDLES], chance)
     answer = [OWN_INDEX[renamed.get(word, word)] for word in example.answer]
     return [*encode(prompt), *(base.TEXT_TOKENS + word for word in answer[:-1])], answer
