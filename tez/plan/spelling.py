@@ -1,6 +1,7 @@
 """Writes a plan in the notation, in its one shortest form."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from tez.plan import expressions as x
 from tez.plan import notation
@@ -20,10 +21,14 @@ def quote_column(name: str) -> str:
     return "[" + name.replace("]", "]]") + "]"
 
 
+def quote_number(number: int | float | Decimal) -> str:
+    return f"{Decimal(str(number)).normalize():f}"
+
+
 def quote_scalar(value: x.Scalar) -> str:
     if isinstance(value, Period):
         return f"@{value.period}"
-    return '"' + value.replace('"', '""') + '"' if isinstance(value, str) else repr(value)
+    return '"' + value.replace('"', '""') + '"' if isinstance(value, str) else quote_number(value)
 
 
 class Speller:

@@ -6,7 +6,7 @@ from typing import Any
 from sqlglot import exp
 
 from tez.training.corpora.literals import ColumnKind, as_date, as_number, as_year
-from tez.training.spelling import spell_column, spell_number, spell_text
+from tez.plan.spelling import quote_column, quote_number, quote_scalar
 
 Node = Any  # sqlglot's nodes hold their children untyped
 
@@ -58,7 +58,7 @@ class Speller:
         node = bare(node)
         kind: Any = type(node)
         if kind is exp.Column and self.knows(node):
-            return spell_column(self._columns[node.name.casefold()][0])
+            return quote_column(self._columns[node.name.casefold()][0])
         if kind in (exp.Literal, exp.Neg):
             return self._literal(node, "number")
         if kind in _ARITHMETIC:
@@ -148,9 +148,9 @@ class Speller:
             raise InexpressibleError
         text = node.name if type(node) is exp.Literal else node.sql().lower()
         if holds == "text" and text.strip():
-            return spell_text(text)
+            return quote_scalar(text)
         if holds == "number" and (number := as_number(text)) is not None:
-            return spell_number(number)
+            return quote_number(number)
         if period := (holds in ("year", "date") and as_year(text)) or (holds == "date" and as_date(text)):
             return f"@{period}"
         raise InexpressibleError
@@ -163,4 +163,4 @@ def _match(pattern: str, is_negated: bool) -> str:
         word = {"contains": "lacks", "=": "!="}.get(word, "")
     if not word or not text or "%" in text:
         raise InexpressibleError
-    return f"{word} {spell_text(text)}"
+    return f"{word} {quote_scalar(text)}"

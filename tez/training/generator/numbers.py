@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from tez.table import Column
 from tez.training.generator.templates import Language, UnfitError
-from tez.training.spelling import spell_number
+from tez.plan.spelling import quote_number
 
 _SCALES = ((10**9, "billion"), (10**6, "million"), (1000, "thousand"))
 
@@ -50,6 +50,6 @@ def write_number(
 
 
 def _with_decimal_mark(number: Decimal, say: Callable[[str], str]) -> str:
-    whole, _, fraction = spell_number(number).partition(".")
+    whole, _, fraction = quote_number(number).partition(".")
     # A comma before three digits would read as thousands.
     return whole + (("." if len(fraction) == 3 else say("{decimal_mark}")) + fraction if fraction else "")

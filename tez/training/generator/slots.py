@@ -12,7 +12,7 @@ from tez.training.generator.numbers import round_numbers, write_number
 from tez.training.generator.strangers import strange_columns, strange_names
 from tez.training.generator.templates import UnfitError, expand, language_named
 from tez.training.invented import TableSpec
-from tez.training.spelling import spell_column, spell_number, spell_text
+from tez.plan.spelling import quote_column, quote_number, quote_scalar
 
 # For a calendar slot: the attribute of the day drawn, the months in one step, and the last value.
 _CALENDAR = {"mon": ("month", 1, 12), "q": ("month", 3, 4), "h": ("month", 6, 2), "d": ("day", 1, 28)}
@@ -110,7 +110,7 @@ class Slots:
         names = chosen.names[self.code]
         if roll < 0.16 and not chosen.is_stranger:
             names = in_language(aliases, self.code) if aliases and roll > 0.06 else [header.partition(",")[0]]
-        return Piece(spell_column(header), self.chance.choice(names), is_missing=chosen.is_stranger)
+        return Piece(quote_column(header), self.chance.choice(names), is_missing=chosen.is_stranger)
 
     def _slot_clocked(self, name: str, scope: Scope) -> Piece:
         """The date that the question already groups by."""
@@ -162,7 +162,7 @@ class Slots:
         self.used.add(free[term.column])
         value = term.value if isinstance(term.value, str) else Decimal(str(term.value))
         text = self.chance.choice(in_language(term.words, self.code))
-        return Piece(f"{spell_column(term.column)} {term.op} {_spell(value)}", text)
+        return Piece(f"{quote_column(term.column)} {term.op} {_spell(value)}", text)
 
     def _slot_prefix(self, name: str, scope: Scope) -> Piece:
         whole = str(self.chance.choice(scope.latest["values"].column.values))
@@ -171,7 +171,7 @@ class Slots:
         part = ends.get(name) or (self.chance.choice(words) if len(words) > 1 else whole[: size + 2])
         if not part.isalpha():
             raise UnfitError
-        return Piece(spell_text(part), self.chance.choice(('"{}"', '"{}"', "«{}»", "{}")).format(part))
+        return Piece(quote_scalar(part), self.chance.choice(('"{}"', '"{}"', "«{}»", "{}")).format(part))
 
     _slot_suffix = _slot_fragment = _slot_prefix
 
@@ -189,13 +189,13 @@ class Slots:
         owner = scope.latest.get("num")
         scope.numbers = scope.numbers or round_numbers(owner.column if owner else None, self.chance)
         number = scope.numbers[int(name[1:] or 1) - 1]
-        return Piece(spell_number(number), self._written(number, owner))
+        return Piece(quote_number(number), self._written(number, owner))
 
     def _slot_width(self, name: str, scope: Scope) -> Piece:
         owner = scope.latest["num"]
         spread = Decimal(str(owner.column.maximum)) - Decimal(str(owner.column.minimum))
         width = Decimal(self.chance.choice((1, 2, 5))).scaleb((spread / 5).adjusted())
-        return Piece(spell_number(width), self._written(width, owner))
+        return Piece(quote_number(width), self._written(width, owner))
 
     def _slot_nth(self, name: str, scope: Scope) -> Piece:
         index = min(self.chance.choices(range(len(self.language.ordinals)), k=2))
@@ -246,4 +246,4 @@ class Slots:
 
 
 def _spell(value: Cell) -> str:
-    return spell_number(value) if isinstance(value, int | Decimal) else spell_text(str(value))
+    return quote_number(value) if isinstance(value, int | Decimal) else quote_scalar(str(value))
