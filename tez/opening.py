@@ -5,10 +5,12 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
+from tez.errors import TezError
 from tez.guards.reasons import GUARDS, Guard
+from tez.guards.repeats import has_repeats
 from tez.memory import read_with_memory
-from tez.reading import open_table
-from tez.samples import resolve_sample
+from tez.monthend.assemble import Reader
+from tez.monthend.counting import CountingSession
 from tez.session import Session
 from tez.table import Glossary, Table
 
@@ -20,6 +22,7 @@ def open(
     *,
     sheets: Sequence[str] = (),
     lookup: str | Path | None = None,
+    lookup_sheet: str | None = None,
     key: str | Sequence[str] = (),
     unpivot: bool = False,
     dates: Literal["day first", "month first"] | None = None,
@@ -39,10 +42,14 @@ def open(
     and cancels it by raising. With `memory=False`, or TEZ_MEMORY=off, nothing that the analyst taught
     or confirmed is read from TEZ_HOME or written to it.
     """
-    paths = [resolve_sample(each) for each in ([path] if isinstance(path, str | Path) else path)]
+    paths = [path] if isinstance(path, str | Path) else path
+    names = [*([] if sheet is None else [sheet]), *sheets]
+    if lookup is None and (key or lookup_sheet):
+        raise TezError("There is no table to look up: name one with --with")
 
     def read(words: str | Path | Glossary | None) -> Table:
-        return open_table(paths[0], words, sheet, report_date, progress, dates=dates, decimal=decimal)
+        reader = Reader(words, names, unpivot, dates, decimal, report_date, progress)
+        return reader.read(paths) if lookup is None else reader.read_with(paths, lookup, lookup_sheet, key)
 
     table, remembered = read_with_memory(read, glossary, memory)
-    return Session(table, model, guards, remembered)
+    return (CountingSession if has_repeats(table) else Session)(table, model, guards, remembered)

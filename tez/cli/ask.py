@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from tez import monthend
 from tez.cli import ANSWERED, HELD, options
 from tez.cli.printing import Style, deliver
 from tez.cli.terminal import tell
@@ -25,11 +26,17 @@ from tez.session import Session
 @options.table_options
 @options.model_option
 @click.option("--choose", type=click.IntRange(1), metavar="N", help="If the answer is held, run reading N.")
+@options.crosstab_option
+@click.option("--save", metavar="NAME", help="Keep the answer's plan in the pack under this name.")
+@click.option("--pack", type=click.Path(path_type=Path), metavar="FILE", help="The pack that --save adds to.")
 @options.output_options
 def command(
     file: str,
     arguments: tuple[str, ...],
     choose: int | None,
+    crosstab: bool,
+    save: str | None,
+    pack: Path | None,
     style: Style,
     output: Path | None,
     overwrite: bool,
@@ -42,6 +49,8 @@ def command(
     files = [file, *takewhile(options.names_table, arguments)]
     if not (questions := arguments[len(files) - 1 :]):
         raise click.UsageError("Missing argument 'QUESTION...'.")
+    if (save is None) != (pack is None):
+        raise click.UsageError("--save and --pack go together.")
     if output:
         check_target(output, overwrite)
     with ThreadPoolExecutor(1) as background:
@@ -49,6 +58,11 @@ def command(
         background.submit(_load_if_built, opening["model"])
         with options.opened(files, **opening) as session:
             reply = _converse(session, questions, choose)
+            if crosstab and reply.status == "answer":
+                reply = monthend.crosstab(reply)
+            if pack and save is not None and reply.status == "answer":
+                monthend.save_answer(pack, save, reply, overwrite)
+                tell(f"Saved {save!r} in {pack}")
             deliver(reply, style, output, overwrite)
     sys.exit(ANSWERED if reply.status == "answer" else HELD)
 

@@ -59,6 +59,7 @@ key_option = click.option(
 table_options = _together(
     reading_options,
     click.option("--with", "lookup", metavar="FILE", help="Add this table's columns, as VLOOKUP does."),
+    click.option("--with-sheet", "lookup_sheet", metavar="NAME", help="The sheet of that table."),
     key_option,
     click.option(
         "--report-date",

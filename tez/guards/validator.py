@@ -6,6 +6,7 @@ from datetime import date
 from tez.engine import PERCENT, run_plan
 from tez.guards.evidence import Evidence
 from tez.guards.reasons import Reason
+from tez.guards.repeats import hold_repeated_rows
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.plan.period import Period
@@ -178,6 +179,7 @@ RULES = (
     hold_period_outside,
     hold_balances_across_dates,
     hold_mixed_currencies,
+    hold_repeated_rows,
     hold_meaningless_sum,
     hold_unknown_code,
     hold_empty_result,
