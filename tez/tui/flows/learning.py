@@ -1,0 +1,130 @@
+"""Telling Tez something once: a reading, a verdict, the meaning of a word."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from tez.explain import format_cell
+from tez.memory import Case, Lesson, Stats, Tally, Tutor
+from tez.memory.lessons import OPERATORS
+from tez.reply import Option
+from tez.tui.dialogs import choose, confirm, prompt
+from tez.tui.flows.saving import ask_for_path
+from tez.tui.interface import current_language, plain, say
+from tez.tui.jobs import in_turn, tell
+
+if TYPE_CHECKING:
+    from tez.tui.workbench import Workbench
+
+_CASES_LISTED, _DAYS_LISTED = 500, 7
+
+
+async def confirm_reading(bench: "Workbench", option: Option) -> None:
+    conversation = bench.conversation
+    tutor, reply = Tutor(conversation.session), conversation.turn.reply
+    always: bool | None = False
+    if tutor.remembers and tutor.is_choice(reply):
+        choices = [(say("learn.once"), False), (say("learn.always"), True)]
+        always = await choose(bench.app, say("learn.remember"), choices, option.explanation)
+    if always is not None:
+        bench.take_turn(lambda: conversation.take(lambda: tutor.confirm(reply, option, bool(always))))
+
+
+async def mark_right(bench: "Workbench") -> None:
+    case = await in_turn(Tutor(bench.conversation.session).mark, bench.conversation.turn.reply, True)
+    tell(bench.app, say("learn.marked_right" if case else "learn.not_stored"))
+
+
+async def mark_wrong(bench: "Workbench") -> None:
+    """The question is then asked again, which takes the wrong result off the screen."""
+    conversation = bench.conversation
+    session, reply = conversation.session, conversation.turn.reply
+    case = await in_turn(Tutor(session).mark, reply, False)
+    tell(bench.app, say("learn.marked_wrong" if case else "learn.not_stored"))
+    bench.take_turn(lambda: conversation.ask_again(reply) if case else conversation.opening(), reply.question)
+
+
+async def teach(bench: "Workbench") -> None:
+    conversation, title = bench.conversation, say("command.teach")
+    tutor, reply = Tutor(conversation.session), conversation.turn.reply
+    unknown = await in_turn(tutor.suggest, reply)
+    words = [*((each.word, each.word) for each in unknown), (say("learn.other_word"), "")]
+    word = await choose(bench.app, title, words, say("learn.which_word")) if unknown else ""
+    word = await prompt(bench.app, title, say("learn.type_word")) if word == "" else word
+    likely = [lesson for each in unknown if each.word == word for lesson in (*each.values, *each.columns)]
+    lesson = await _choose_lesson(bench, word, likely) if word else None
+    if lesson is None:
+        return
+    taught = await in_turn(tutor.teach, lesson)
+    tell(
+        bench.app, f"{taught.lesson.word} → {taught.lesson.meaning}. {say('learn.written', path=taught.path)}"
+    )
+    await bench.learn_names()
+    if reply.question:
+        bench.take_turn(lambda: conversation.ask_again(reply), reply.question)
+
+
+async def _choose_lesson(bench: "Workbench", word: str, likely: list[Lesson]) -> Lesson | None:
+    title, table = say("learn.means", word=word), bench.conversation.session.table
+    choices: list[tuple[str | Content, Lesson | str]] = [
+        (say("learn.column", column=each.column) if each.value is None else each.meaning, each)
+        for each in likely
+    ]
+    choices += [(plain(say(f"learn.any_{kind}"), "italic"), kind) for kind in ("column", "value", "formula")]
+    chosen = await choose(bench.app, title, choices)
+    if not isinstance(chosen, str):
+        return chosen
+    if chosen == "formula":
+        formula = await prompt(bench.app, title, say("learn.type_formula"))
+        return Lesson(word, formula=formula) if formula else None
+    column = await choose(bench.app, title, [(each.name, each) for each in table.columns])
+    if column is None or chosen == "column":
+        return Lesson(word, column.name) if column else None
+    lesson = Lesson(word, column.name)
+    if column.values:
+        values = [(f"{column.name} = {value}", replace(lesson, value=str(value))) for value in column.values]
+        return await choose(bench.app, title, values)
+    typed = await prompt(bench.app, title, say("learn.type_value", column=column.name))
+    if typed is None:
+        return None
+    op = max((op for op in OPERATORS if typed.startswith(op)), key=len, default="")
+    return replace(lesson, op=op or "=", value=typed.removeprefix(op).strip())
+
+
+async def review_cases(bench: "Workbench") -> None:
+    tutor, title = Tutor(bench.conversation.session), say("command.cases")
+    while True:
+        cases, stats = await in_turn(tutor.cases, _CASES_LISTED), await in_turn(tutor.stats)
+        choices: list[tuple[str | Content, Case | str]] = [(_case_line(case), case) for case in cases]
+        actions = ("export", "forget_all") if cases else ()
+        choices += [(plain(say(f"cases.{action}"), "italic"), action) for action in actions]
+        chosen = await choose(
+            bench.app, title, choices, _summary(stats) if tutor.remembers else say("cases.off")
+        )
+        if chosen is None:
+            return
+        if chosen == "export":
+            if folder := await ask_for_path(bench, title, say("cases.export_about"), "suite"):
+                tell(bench.app, say("save.saved", path=(await in_turn(tutor.export, folder)).folder))
+            return
+        question = chosen.question if isinstance(chosen, Case) else say("cases.forget_all")
+        if await confirm(bench.app, title, question, say("cases.forget")):
+            await in_turn(tutor.forget, [chosen.id] if isinstance(chosen, Case) else None)
+
+
+def _case_line(case: Case) -> Content:
+    verdict = plain(say(f"cases.{case.verdict}"), "-success" if case.is_accepted else "-error")
+    day = format_cell(case.recorded.date(), current_language())
+    return plain(f"{day}  ", "-muted") + verdict + plain(f"  {case.question}")
+
+
+def _summary(stats: Stats) -> str:
+    def line(when: str, tally: Tally) -> str:
+        rate = say("cases.no_data") if tally.pass_rate is None else f"{tally.pass_rate:.0%}"
+        return say("cases.tally", when=when, count=tally.cases, rate=rate)
+
+    if not stats.total.cases:
+        return say("cases.none")
+    days = [line(format_cell(day, current_language()), tally) for day, tally in stats.days.items()]
+    return "\n".join([line(say("cases.total"), stats.total), *days[-_DAYS_LISTED:]])
