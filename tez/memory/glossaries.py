@@ -9,7 +9,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -19,7 +19,16 @@ from tez.language import fold
 from tez.memory.lessons import Lesson, with_lesson, without_word
 from tez.memory.shape import digest
 from tez.resources import home_folder, resource
-from tez.table import Glossary, Table, glossary_beside, load_glossary, parse_glossary
+from tez.table import (
+    Glossary,
+    NamedBands,
+    NamedMeasure,
+    Table,
+    Term,
+    glossary_beside,
+    load_glossary,
+    parse_glossary,
+)
 
 Given = str | Path | Glossary | None
 
@@ -65,7 +74,7 @@ class Glossaries:
         """Says which file took the lesson."""
         self.load()  # a file with a mistake in it is reported, not rewritten
         try:
-            with suppress(OSError if self.additions else ()):
+            with suppress(OSError) if self.additions else nullcontext():
                 if self.own and not _is_shipped(self.own):
                     return self._write_own(self.own, lesson)
             if self.additions is None:
@@ -131,7 +140,7 @@ def _write(path: Path, text: str) -> None:
 
 def _merged(base: Glossary, later: Glossary) -> Glossary:
     """A word that both explain has the later meaning."""
-    entries = (*later.terms, *later.measures, *later.bands)
+    entries: tuple[Term | NamedMeasure | NamedBands, ...] = (*later.terms, *later.measures, *later.bands)
     taught = {
         fold(word) for words in (*later.columns.values(), *(e.words for e in entries)) for word in words
     }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 from tez.guards.reasons import Reason
 from tez.link import Links
@@ -17,6 +18,7 @@ from tez.reply import Reply
 from tez.review import answered, held
 from tez.session import Session
 
+_OTHER_DECODES = 4
 # These quote words that a question shares with its case, though perhaps in another form.
 _ABOUT_SHARED_WORDS = ("unknown_word", "unused_literal", "unused_negation")
 # These are about one result, and other literals give another.
@@ -67,7 +69,7 @@ class Recollection:
                 continue
             then = shape_of(self.session.link(case.question))
             is_verbatim = then.wording == shape.wording
-            # When the glossary has changed what its words mean, a case can still refuse a plan, but not supply one.
+            # Once the glossary changes what its words mean, a case can refuse a plan but not supply one.
             if then.signature != shape.signature or (case.is_accepted and not is_read_as_then):
                 continue
             if plan := refill(case.plan, then, shape, table):
@@ -96,7 +98,9 @@ class Recollection:
             return reply
         if match:
             reply = replace(reply, confidence=None, proposal=proposal)
-        waived = [each for each in reply.reasons if each in settled or (match and _is_waived(each, match))]
+        waived = [
+            each for each in reply.reasons if each in settled or (match and _is_waived(each, reply, match))
+        ]
         if reasons := tuple(each for each in reply.reasons if each not in waived):
             return held(reply, reasons)
         assert reply.outcome
@@ -128,7 +132,7 @@ class Recollection:
         if reply.status == "answer":
             return reply
         if not reply.options or any(self._is_rejected(option.plan) for option in reply.options):
-            others = self.session.propose(self.links, self.previous)
+            others = islice(self.session.propose(self.links, self.previous), _OTHER_DECODES)
             reply = self.session.reviewer.with_options(reply, others, self._is_rejected)
         return reply if reply.options else replace(reply, status="ask")
 
@@ -137,10 +141,11 @@ def _recalled(case: Case) -> Reason:
     return Reason("recalled_case", {"question": case.question, "case": str(case.id)})
 
 
-def _is_waived(reason: Reason, match: _Match) -> bool:
+def _is_waived(reason: Reason, reply: Reply, match: _Match) -> bool:
     if reason.guard == "gate":
         return True
     if reason.code in _ABOUT_SHARED_WORDS:
-        return any(each.code == reason.code for each in match.case.overridden)
+        now, then = ([each.code for each in found] for found in (reply.reasons, match.case.overridden))
+        return now.count(reason.code) <= then.count(reason.code)
     is_comparable = reason.code not in _ABOUT_ONE_RESULT or match.plan == match.case.plan
     return is_comparable and reason in match.case.overridden

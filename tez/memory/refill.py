@@ -51,7 +51,7 @@ def outline(plan: s.Plan) -> list[object]:
 
 
 def _says_the_same(one: Literal, other: Literal) -> bool:
-    names = ("number", "multiplied", "period", "values", "terms", "fragments")
+    names = ("number", "multiplied", "unit", "period", "values", "terms", "fragments")
     return all(getattr(one, name) == getattr(other, name) for name in names)
 
 
@@ -60,7 +60,7 @@ class _Filler:
         self._plan, self._swaps, self._table = plan, swaps, table
 
     def movable(self) -> list[Literal]:
-        """The literals that alone supply one subject's constants, beside no constant that came from elsewhere.
+        """The literals that alone supply one subject's constants, beside no constant from elsewhere.
 
         "Growth in 2024" may hold 2023 too, and in "top 5 with over 5" nothing says which 5 is which.
         """
@@ -136,8 +136,10 @@ class _Filler:
             is_matching = isinstance(within, x.Comparison) and within.op in x.TEXT_OPERATORS
             # The first of several values, as the model takes it: the choice among them is made afresh.
             return new.fragments[str(within.column)] if is_matching else new.values[str(within.column)][0]
+        if new.number is None:
+            raise ValueError("a period cannot stand where a number stood")
         if within is None:
-            return x.plan_number(new.number or 0)
+            return x.plan_number(new.number)
         return in_unit_of(within.column, new, self._plan, self._table)
 
 

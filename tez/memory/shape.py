@@ -4,7 +4,7 @@ import hashlib
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from tez.language import fold
@@ -39,6 +39,10 @@ def digest(things: Iterable[object]) -> str:
 
 def shape_of(links: Links) -> Shape:
     tokens = links.phrase.tokens
+    # 100 may also be part of the identifier C100, which says nothing about the question's shape.
+    figures = {each.tokens for each in links.literals if each.kind != "value"}
+    plain = [each for each in links.literals if each.kind != "value" or each.tokens not in figures]
+    links = replace(links, literals=tuple(plain))
     literals: dict[tuple[str, int], Literal] = {}
     for literal in links.literals:
         kind = _kind(literal, links)
@@ -87,7 +91,7 @@ def _kind(literal: Literal, links: Links) -> str:
         return f"<period {re.sub(r'[0-9]+', '#', literal.period or '')}>"
     if literal.kind == "number":
         is_ordinal = any(links.phrase.tokens[index].ordinal for index in literal.tokens)
-        return f"<number{'%' * literal.percent}{'th' * is_ordinal}>"
+        return f"<number{'%' * literal.percent}{'th' * is_ordinal} {literal.unit}>"
     if literal.values or literal.terms:
         return f"<value {sorted(literal.values)} {sorted(literal.terms)}>"
     return f"<text {sorted(literal.fragments)}>"

@@ -43,7 +43,7 @@ _CASES = "SELECT cases.id, columns, body FROM cases JOIN schemas ON schemas.id =
 
 
 class CaseStore:
-    """Each call is one transaction on a connection of its own, so threads and processes may share the file."""
+    """Each call is one transaction on its own connection, so threads and processes may share the file."""
 
     def __init__(self, path: Path | None = None, notify: Callable[[str], object] = print) -> None:
         self.path = path or home_folder() / "cases.sqlite"
@@ -56,14 +56,13 @@ class CaseStore:
     def add(self, case: Case, shape: Shape) -> Case:
         """A second verdict on one reading on one day replaces the first."""
         columns = json.dumps(case.columns, sort_keys=True)
-        setting = (case.follows, case.is_accepted, case.overridden)
         row = {
             "day": case.recorded.date().isoformat(),
             "verdict": case.verdict,
             "has_choices": bool(case.choices),
             "wording": shape.wording,
             "signature": shape.signature,
-            "pattern": digest([shape.parts, shape.plurals, outline(case.plan), setting]),
+            "pattern": _pattern(case, shape),
             "reading": digest([case.plan, case.follows]),
             "body": case.model_dump_json(exclude={"id", "columns"}, exclude_none=True),
         }
@@ -79,6 +78,12 @@ class CaseStore:
             ).lastrowid
 
         return case.model_copy(update={"id": self._transact(insert, writing=True)})
+
+    def refile(self, moves: Iterable[tuple[Case, Shape, Shape]]) -> None:
+        """Moves each case from its question's old shape to the new one."""
+        rows = [(new.signature, _pattern(case, new), case.id, old.signature) for case, old, new in moves]
+        moving = "UPDATE cases SET signature = ?, pattern = ? WHERE id = ? AND signature = ?"
+        self._transact(lambda db: db.executemany(moving, rows), writing=True)
 
     def similar(self, schema: Schema, shape: Shape) -> list[tuple[Case, bool]]:
         """Newest first, each with whether its question had this signature when it was stored."""
@@ -173,6 +178,11 @@ class _Damaged(sqlite3.DatabaseError):
 def _check(db: sqlite3.Connection) -> None:
     if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
         raise _Damaged
+
+
+def _pattern(case: Case, shape: Shape) -> str:
+    setting = (case.follows, case.is_accepted, case.overridden)
+    return digest([shape.parts, shape.plurals, outline(case.plan), setting])
 
 
 def _listed(ids: Iterable[int]) -> str:

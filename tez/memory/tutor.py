@@ -17,6 +17,7 @@ from tez.memory.export import Exported, export_suite
 from tez.memory.glossaries import Glossaries
 from tez.memory.lessons import Lesson, checked, with_lesson
 from tez.memory.memory import Memory
+from tez.memory.refiling import refile_cases
 from tez.memory.shape import shape_of
 from tez.memory.stats import Stats, stats_of
 from tez.memory.suggestions import UnknownWord, unknown_words
@@ -57,8 +58,10 @@ class Tutor:
         """Writes the lesson to the glossary, and asks the question of `reply` again."""
         lesson = checked(lesson, self.session.table)
         self._refuse_if_never_found(lesson)
-        path = self._glossaries.write(lesson)
+        before, path = self.session.table, self._glossaries.write(lesson)
         self.session.use_glossary(self._glossaries.load())
+        if self._store:
+            refile_cases(self._store, before, self.session.table)
         if reply is None or not reply.question:
             return Taught(lesson, path, None)
         self.session.reset()
