@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tez.language import is_place_or_currency, read_label, read_question, synonyms
+from tez.language import is_place_or_currency, language_of_headers, read_label, read_question, synonyms
 from tez.plan.period import Period
 
 
@@ -119,6 +119,79 @@ def test_labels(label, gloss):
     assert " ".join(token.gloss for token in read_label(label)) == gloss
 
 
+@pytest.mark.parametrize(
+    ("label", "gloss"),
+    [
+        ("area_m2", "area square meter"),
+        ("temp_c", "temperature c"),
+        ("n_passed", "n passed"),
+        ("pH", "ph"),
+        ("ndeaths", "n deaths"),
+        ("unheated", "not heat"),
+    ],
+)
+def test_a_label_gains_no_meaning_and_loses_none(label, gloss):
+    assert " ".join(token.gloss for token in read_label(label)) == gloss
+
+
+def test_a_letter_keeps_what_it_may_stand_for():
+    assert "female" in read_label("F")[0].senses
+
+
+@pytest.mark.parametrize(
+    ("headers", "gloss", "other_sense"),
+    [
+        (["Туман", "Ташкилот", "Ўрнатилган"], "district", "fog"),
+        (["Туман", "Осадки", "Влажность"], "fog", "district"),
+        (["bal", "branch", "opened"], "balance", "score"),
+    ],
+)
+def test_the_other_headers_decide_a_short_one(headers, gloss, other_sense):
+    (token,) = read_label(headers[0], language_of_headers(headers))
+    assert token.gloss == gloss
+    assert other_sense in token.senses
+
+
+@pytest.mark.parametrize("word", ["tashkil", "nazar", "qayta", "belgila", "borgan", "marraga"])
+def test_real_uzbek_words_are_not_mended(word):
+    assert not any(token.corrected for token in read_question(f"qaysi {word}").tokens)
+
+
+@pytest.mark.parametrize(
+    ("word", "sense"),
+    [("shallowest", "shallow"), ("fattiest", "fatty"), ("резервного", "reserve"), ("bo'yi", "height")],
+)
+def test_derived_words_reach_their_root(word, sense):
+    assert sense in only(word).senses
+
+
+@pytest.mark.parametrize(
+    ("text", "gloss"),
+    [
+        ("сколько денег", "how much"),
+        ("сколько клиентов", "how many"),
+        ("kichik banklar", "small"),
+        ("5 dan kichik kreditlar", "smaller"),
+    ],
+)
+def test_a_gloss_follows_its_company(text, gloss):
+    assert gloss in glosses(text)
+
+
+def test_a_currency_after_a_number_is_a_unit_unless_the_table_has_it():
+    assert read_question("свыше 500 долларов").tokens[-1].use == "function"
+    assert read_question("свыше 500 долларов", frozenset({"usd"})).tokens[-1].use == "content"
+
+
+def test_weekend_stays_a_word_when_the_table_has_it():
+    assert only("выходные", {"weekend"}).kind == "word"
+
+
+def test_an_adjective_reaches_its_measure_but_not_its_opposite():
+    assert "temperature" in synonyms("coldest")
+    assert "hot" not in synonyms("cold") | synonyms("temperature")
+
+
 def test_synonyms_go_both_ways():
     assert "client" in synonyms("customer")
     assert "customer" in synonyms("client")
@@ -133,9 +206,10 @@ FRAGMENTS = (
 @given(st.text(max_size=20) | st.lists(st.sampled_from(FRAGMENTS.split()), max_size=8).map(" ".join))
 def test_any_text_gives_ordered_tokens_and_real_periods(text):
     for tokens in (read_question(text).tokens, read_label(text)):
-        position = 0
+        span = (0, 0)
         for token in tokens:
-            assert position <= token.start < token.end <= len(text)
-            position = token.end
+            # The parts of a compound share its place.
+            assert span == (token.start, token.end) or span[1] <= token.start < token.end <= len(text)
+            span = (token.start, token.end)
             if token.period:
                 Period(period=token.period)

@@ -36,6 +36,13 @@ def periods(text):
         ("от 1 до 5 млн", "1e6 5e6"),
         ("от 500 до 1 млн", "500 1e6"),
         ("10 dan 20 mlngacha", "1e7 2e7"),
+        ("more than twice", "2"),
+        ("пятизвёздочные", "5"),
+        ("under-30s", "30"),
+        ("the 1990s", "1990 1999"),
+        ("30/60/90", "30 60 90"),
+        ("taller than 300m", "300"),
+        ("revenue over 3m", "3e6"),
         ("top10", "10"),
         ("har bir mijoz", ""),
         ("which one is first", ""),
@@ -88,6 +95,12 @@ def test_percentages(text):
         ("o'tgan yil", "last-year"),
         ("с начала года", "year-to-date"),
         ("last 30 days", "last-30-days"),
+        ("joriy yilgi", "this-year"),
+        ("oldingi oydagi", "last-month"),
+        ("в предыдущем году", "last-year"),
+        ("previous quarter", "last-quarter"),
+        ("депозиты Коканда на 1 марта 2025", "2025-03-01"),
+        ("weekend", "weekday-6 weekday-7"),
         ("yesterday", "last-day"),
         ("top 3 quarters", ""),
     ],
@@ -100,3 +113,8 @@ def test_a_year_is_a_number_until_a_year_word_says_otherwise():
     (bare,), (named,) = read_question("2024").tokens, read_question("2024-yildan").tokens
     assert (bare.kind, bare.number, bare.period) == ("number", 2024, "2024")
     assert (named.kind, named.number, named.period, named.endings) == ("period", 2024, "2024", ("from",))
+
+
+def test_a_trailing_period_keeps_its_count():
+    (token,) = read_question("oxirgi beshta kun").tokens
+    assert (token.period, token.number) == ("last-5-days", 5)

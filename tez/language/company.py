@@ -1,5 +1,6 @@
 """Glosses that depend on the words around them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,37 +9,56 @@ from tez.language.tokens import Token
 
 _REACH = 4
 _MILLION = 1_000_000
+_METRES_OR_MILLIONS = re.compile(r"[\d.,]+m")
+_COMPARING = {"from", "versus", "than"}
 
 
-def _is_among(token: Token, name: str) -> bool:
-    return not set(token.senses).isdisjoint(settings("en/forms")[name].split())
+def _is_among(words: Sequence[str], name: str) -> bool:
+    return not set(words).isdisjoint(settings("en/forms")[name].split())
 
 
-def _in_company(
-    token: Token, before: Sequence[Token], after: Sequence[Token], context: frozenset[str]
-) -> Token:
-    following = next((each for each in after if each.use == "content"), None)
-    if token.gloss == "how many" and "how much" in token.senses and following:
-        is_mass = following.gloss in settings("en/forms")["uncountable"].split()
-        return replace(token, gloss="how much") if is_mass and following in after[:2] else token
-    if before and before[-1].kind == "number" and _is_among(token, "money_units"):
-        # It stays a name where the table has it, since it may then choose rows or a column.
-        is_unit = context.isdisjoint((*token.senses, *token.stems))
-        return replace(token, use="function", place_or_currency=False) if is_unit else token
-    if token.number and token.multiplied and token.key.rstrip("m")[-1:].isdigit() and token.key.endswith("m"):
-        if any(_is_among(each, "lengths") for each in (*before[-_REACH:], *after[:1])):
-            metres = token.number / _MILLION
-            return replace(token, number=metres, gloss=f"{metres:f}", multiplied=False)
-    plain = settings("uz/endings")["uncompared"].get(token.key)
-    if plain and token.use == "operator" and after and after[0] is following and following.kind == "word":
-        is_compared = any(
-            each.kind == "number" or {"from", "versus"} & {*each.endings, each.gloss} for each in before
-        )
-        is_compared |= any("than" in each.gloss for each in before)
-        return token if is_compared else replace(token, gloss=plain)
+def _how_much(token: Token, after: Sequence[Token]) -> Token:
+    """Russian has one word for "how many" and "how much"."""
+    if token.gloss != "how many" or "how much" not in token.senses:
+        return token
+    counted = [each.gloss for each in after[:2] if each.use == "content" and not each.endings][:1]
+    return replace(token, gloss="how much") if _is_among(counted, "uncountable") else token
+
+
+def _money_unit(token: Token, before: Sequence[Token], context: frozenset[str]) -> Token:
+    """A currency after a number names nothing, unless the table has it to choose rows or a column by."""
+    is_unit = before and before[-1].kind == "number" and _is_among(token.senses, "money_units")
+    if is_unit and context.isdisjoint((*token.senses, *token.stems)):
+        return replace(token, use="function", place_or_currency=False)
     return token
+
+
+def _metres(token: Token, near: Sequence[Token]) -> Token:
+    if not token.number or not _METRES_OR_MILLIONS.fullmatch(token.key):
+        return token
+    if not any(_is_among(each.senses, "lengths") for each in near):
+        return token
+    metres = token.number / _MILLION
+    return replace(token, number=metres, gloss=f"{metres:f}", multiplied=False)
+
+
+def _uncompared(token: Token, before: Sequence[Token], after: Sequence[Token]) -> Token:
+    """Uzbek has one word for "large" and "greater"."""
+    plain = settings("uz/endings")["uncompared"].get(token.key)
+    if (
+        not plain
+        or token.use != "operator"
+        or not after
+        or (after[0].kind, after[0].use) != ("word", "content")
+    ):
+        return token
+    if any(each.kind == "number" or _COMPARING & {*each.endings, *each.gloss.split()} for each in before):
+        return token
+    return replace(token, gloss=plain)
 
 
 def gloss_in_company(tokens: Sequence[Token], context: frozenset[str]) -> Iterator[Token]:
     for index, token in enumerate(tokens):
-        yield _in_company(token, tokens[:index], tokens[index + 1 :], context)
+        before, after = tokens[:index], tokens[index + 1 :]
+        token = _money_unit(_how_much(token, after), before, context)
+        yield _uncompared(_metres(token, [*before[-_REACH:], *after[:1]]), before, after)

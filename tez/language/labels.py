@@ -91,6 +91,11 @@ def _read(piece: Piece, tongue: Tongue) -> Word:
         others = (each.entry for each in readings(lower) if not each.cost and each.entry.source == "subject")
         senses = (*token.senses, *(sense for entry in others for sense in entry.senses))
         token = replace(token, senses=tuple(dict.fromkeys(senses)))
+    if negation := next((ending for ending in token.endings if ending in ("not", "without")), None):
+        # A label is shown by its glosses alone, and "unheated" must not read as "heated".
+        token = replace(token, gloss=f"{negation} {token.gloss}")
+        if is_everyday(token.stems[0]):
+            token = replace(token, senses=(token.key, *token.senses))
     if word.role in ("month", "weekday"):
         name = english_name(word.role, word.value)
         senses = tuple(dict.fromkeys((name, *token.senses)))

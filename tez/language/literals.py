@@ -28,6 +28,7 @@ class Literal:
     percent: bool = False
     moment: Moment | None = None
     spelled: str | None = None  # a period that needs no year: last-month, weekday-1
+    count: int | None = None  # the 30 of "last 30 days"
     bare: bool = False  # a number that may also be a year
 
     @property

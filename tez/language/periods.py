@@ -108,6 +108,7 @@ def period_at(words: Sequence[Word], first: int) -> Literal | None:
         literal = Literal(first, used[-1].after, () if rule == "to_date" else endings)
         if rule != "fixed":
             literal.spelled = _spelled(rule, used, found)
+            literal.count = next((int(found[name]) for name in ("small", "count") if name in found), None)
         elif (moment := _moment(found)).spelling():
             literal.moment = moment
             if moment.unit == "year" and moment.edge is None:

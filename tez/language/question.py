@@ -117,6 +117,8 @@ def _literal_token(text: str, literal: Literal, words: Sequence[Word]) -> Token:
     number = literal.number
     if number is not None and literal.scale > 1 and number == int(number):
         number = Decimal(int(number))
+    if literal.count:  # "the last 5 days" may also ask for five rows
+        number = Decimal(literal.count)
     return Token(
         kind="period" if is_period else "number",
         text=text[start:end],

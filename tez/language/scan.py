@@ -76,6 +76,8 @@ def _with_tail(piece: Piece, text: str) -> Piece:
             letters.isupper() and len(letters) == 1 and fold(letters) not in settings("digits")["scales"]
         )
         return whole._replace(kind="word") if is_code else piece._replace(end=whole.end, tail=fold(letters))
+    if re.fullmatch(settings("digits")["decade"], fold(whole.text)):
+        return whole._replace(kind="word")
     found = readings(letters.lower())
     is_code = len(letters) < 3 and (rest or (len(letters) == 1 and letters.isupper()))
     if any(reading.entry.source == "literal" for reading in found) and not is_code:
