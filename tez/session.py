@@ -17,6 +17,7 @@ from tez.language.tokens import Language
 from tez.link import Linker, Links
 from tez.plan.expressions import Measure
 from tez.plan.steps import GroupAndTotal, GroupArgs, Plan
+from tez.planner.models import Model, find_model
 from tez.planner.proposal import Proposal
 from tez.planner.store import Adapter
 from tez.reply import Reply
@@ -105,12 +106,16 @@ class Session:
         self.close()
 
     @cached_property
+    def model(self) -> Model:
+        return find_model(self._model)
+
+    @cached_property
     def adapter(self) -> Adapter:
         return Adapter.find(self._model)
 
     @cached_property
     def reviewer(self) -> Reviewer:
-        calibration = load_calibration(self.adapter.folder / CALIBRATION, self.adapter.sha256)
+        calibration = load_calibration(self.model.calibration_folder / CALIBRATION, self.model.sha256)
         return Reviewer(self._linker, calibration, self._guards)
 
     @cached_property
@@ -122,7 +127,7 @@ class Session:
         from tez.planner.planner import load_planner
         from tez.planner.pull import pull
 
-        return load_planner(self.adapter, pull)
+        return load_planner(self.model, pull)
 
     def propose(self, links: Links, previous: Plan | None) -> Iterator[Proposal]:
         return self._planner.propose(self.table, links, previous)

@@ -69,7 +69,11 @@ table_options = _together(
         help='The day that "this month" counts from. Default: the table\'s own.',
     ),
 )
-model_option = click.option("--model", metavar="FOLDER", help="A trained model to use instead of Tez's own.")
+model_option = click.option(
+    "--model",
+    metavar="MODEL",
+    help="Another model: a folder, a GGUF file, a Hugging Face REPO:FILE or a llama-server's URL.",
+)
 language_option = click.option(
     "--language", type=click.Choice(get_args(Language)), help="The language of explanations and headers."
 )

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
+from tez.cli.options import model_option
 from tez.errors import TezError
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _ANY_FILE = click.Path(dir_okay=False, path_type=Path)
-_model = click.option("--model", type=_FOLDER, help="A model folder, in place of the shipped one.")
 _hypothesis = click.option("--hypothesis", help="What is being tried. Puts the result in the ledger.")
 _ledger_beside = click.option("--ledger", type=_ANY_FILE, help="[default: ledger.jsonl beside the suite]")
 _ledger = click.option("--ledger", type=_ANY_FILE, default="suites/ledger.jsonl", show_default=True)
@@ -30,7 +30,7 @@ def command() -> None:
 
 @command.command()
 @click.argument("folder", type=_FOLDER)
-@_model
+@model_option
 @click.option("--record", type=_ANY_FILE, help="Write a line of JSON for each case to this new file.")
 @click.option("--resume", is_flag=True, help="Go on with an interrupted --record.")
 @click.option("--table", "tables", multiple=True, help="Run only this table. May be repeated.")
@@ -42,7 +42,7 @@ def command() -> None:
 @_ledger_beside
 def run(
     folder: Path,
-    model: Path | None,
+    model: str | None,
     record: Path | None,
     resume: bool,
     tables: tuple[str, ...],
@@ -124,7 +124,7 @@ def compare(baseline: Path, candidate: Path, hypothesis: str | None, ledger: Pat
 
 @command.command()
 @click.argument("runs", type=_FILE, nargs=-1, required=True)
-@_model
+@model_option
 @click.option(
     "--precision", type=click.FloatRange(0, 1), help=f"The precision to reach. [default: {_PRECISION}]"
 )
@@ -133,17 +133,17 @@ def compare(baseline: Path, candidate: Path, hypothesis: str | None, ledger: Pat
 )
 @click.option("--dry-run", is_flag=True, help="Show the result, and store nothing.")
 def calibrate(
-    runs: tuple[Path, ...], model: Path | None, precision: float | None, max_held: float | None, dry_run: bool
+    runs: tuple[Path, ...], model: str | None, precision: float | None, max_held: float | None, dry_run: bool
 ) -> None:
     """Set the confidence gate from development records."""
-    from tez.planner.store import Adapter
+    from tez.planner.models import find_model
     from tez.scoring.calibrate import development_records, save_calibration, study
     from tez.scoring.calibrate_report import study_report
 
     if precision is not None and max_held is not None:
         raise click.UsageError("Give --precision or --max-held, not both")
-    adapter = Adapter.find(model)
-    found, point = study(development_records(runs, adapter)), None
+    chosen = find_model(model)
+    found, point = study(development_records(runs, chosen)), None
     try:
         if max_held is None:
             target = _PRECISION if precision is None else precision
@@ -152,7 +152,7 @@ def calibrate(
             point, rule = found.for_held(max_held), f"at most {100 * max_held:g}% of right answers held"
     finally:  # the curve shows what can be reached when the target cannot
         _show(study_report(found, point))
-    stored = "Not stored." if dry_run else f"Stored in {save_calibration(found, point, rule, adapter)}."
+    stored = "Not stored." if dry_run else f"Stored in {save_calibration(found, point, rule, chosen)}."
     _show([f"\nThreshold {point.threshold:.3f}: {rule}. {stored}"])
 
 

@@ -12,18 +12,17 @@ import numpy as np
 from tez.errors import TezError
 from tez.link import Links
 from tez.plan.steps import Plan
-from tez.planner import base
 from tez.planner.codec import read_words
 from tez.planner.handles import Handles, assign_handles
 from tez.planner.mask import Mask
-from tez.planner.prompt import Encoder, question_prompt, table_prefix
+from tez.planner.models import Model
 from tez.planner.proposal import Proposal
-from tez.planner.runtime import CONTEXT, Runtime
+from tez.planner.reader import LONGEST_PLAN, Reader, Scorer
 from tez.planner.store import Adapter
-from tez.planner.vocabulary import END, OWN_INDEX, PLAN_WORDS
+from tez.planner.tuned import TunedReader
+from tez.planner.vocabulary import END, PLAN_WORDS
 from tez.table import Table
 
-_LONGEST_PLAN = 60
 _FAINTEST_BRANCH = math.log(0.002)
 _loading = threading.Lock()
 
@@ -39,32 +38,27 @@ _Path = tuple[_Choice, ...]
 
 
 class Planner:
-    def __init__(self, adapter: Adapter) -> None:
-        adapter.verify()
-        self._runtime = Runtime(adapter.built_folder)
-        self._encode = Encoder(adapter.built_folder / base.TOKENIZER)
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
         self._lock = threading.Lock()
 
     def propose(self, table: Table, links: Links, previous: Plan | None) -> Iterator[Proposal]:
         """The greedy plan, then lazily one for each likely turning that it did not take."""
         handles = assign_handles(table, links, previous)
-        prefix = [base.START_TOKEN, *self._encode(table_prefix(handles))]
-        prompt = prefix + self._encode(question_prompt(links, handles, previous))
-        if len(prompt) + _LONGEST_PLAN > CONTEXT:
-            raise TezError("The question is too long: ask one thing at a time")
+        scorer = self._reader.read(links, handles, previous)
         mask = Mask(handles)
         turnings: list[tuple[float, _Path]] = [(0.0, ())]
         while turnings:
             with self._lock:
-                path = self._finish(prompt, heapq.heappop(turnings)[1], mask, turnings)
+                path = self._finish(scorer, heapq.heappop(turnings)[1], mask, turnings)
             yield _proposal(path, handles)
 
-    def _finish(self, prompt: list[int], path: _Path, mask: Mask, turnings: list[tuple[float, _Path]]) -> _Path:
+    def _finish(self, scorer: Scorer, path: _Path, mask: Mask, turnings: list[tuple[float, _Path]]) -> _Path:
         mask.restart([choice.word for choice in path])
-        while len(path) < _LONGEST_PLAN and not (path and path[-1].word == END):
-            written = [base.TEXT_TOKENS + OWN_INDEX[choice.word] for choice in path]
-            scores = self._runtime.log_probabilities(prompt + written)
-            allowed = np.where(mask.allowed(), scores, -np.inf)
+        while len(path) < LONGEST_PLAN and not (path and path[-1].word == END):
+            is_allowed = mask.allowed()
+            scores = scorer([choice.word for choice in path], is_allowed)
+            allowed = np.where(is_allowed, scores, -np.inf)
             masked = allowed - np.logaddexp.reduce(allowed)
             best, *others = (int(index) for index in np.argsort(-allowed)[:4])
             so_far = sum(choice.score for choice in path)
@@ -99,12 +93,18 @@ def _proposal(path: _Path, handles: Handles) -> Proposal:
     )
 
 
-_loaded: Callable[[Adapter], Planner] = cache(Planner)
+@cache
+def _loaded(model: Model) -> Planner:
+    if isinstance(model, Adapter):
+        return Planner(TunedReader(model))
+    from tez.planner.general.reader import ChatReader
+
+    return Planner(ChatReader(model))
 
 
-def load_planner(adapter: Adapter, build: Callable[[Adapter], None]) -> Planner:
+def load_planner(model: Model, build: Callable[[Adapter], None]) -> Planner:
     """One loaded model serves every session of a process."""
     with _loading:
-        if not adapter.is_built:
-            build(adapter)
-        return _loaded(adapter)
+        if isinstance(model, Adapter) and not model.is_built:
+            build(model)
+        return _loaded(model)

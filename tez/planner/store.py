@@ -52,6 +52,15 @@ class Adapter:
         return cls(folder, sha256)
 
     @property
+    def source(self) -> str:
+        """What to give as --model."""
+        return str(self.folder)
+
+    @property
+    def calibration_folder(self) -> Path:
+        return self.folder
+
+    @property
     def built_folder(self) -> Path:
         return models_folder() / f"planner-{self.sha256[:16]}"
 

@@ -74,8 +74,8 @@ def _suite_hash(records: Sequence[Record | Scored]) -> str:
 def standing(ledger: Path, run: Run) -> Iterator[str]:
     """What was measured, and how far the figures can be trusted."""
     yield f"{run.name}: {len(run)} cases, model {run.model[:12]}{', replayed' if run.is_replay else ''}"
-    if run.model != run.adapter.sha256:
-        yield f"The gate is that of another model, {run.adapter.sha256[:12]}: pass the run's own as --model."
+    if run.model != run.chosen.sha256:
+        yield f"The gate is that of another model, {run.chosen.sha256[:12]}: pass the run's own as --model."
     if run.seal is None:
         yield "A development suite: fixes may have looked at these questions."
         return

@@ -10,7 +10,7 @@ import numpy as np
 from tez.errors import TezError
 from tez.guards.gate import CALIBRATION, Calibration
 from tez.guards.reasons import GUARDS
-from tez.planner.store import Adapter
+from tez.planner.models import Model
 from tez.scoring.intervals import Share
 from tez.scoring.lines import naming_faults
 from tez.scoring.logistic import Numbers, auc, fit
@@ -59,15 +59,15 @@ class Study:
         return next(point for point in self.curve if point.right_held.part <= most * point.right_held.whole)
 
 
-def development_records(paths: Sequence[Path], adapter: Adapter) -> list[Record]:
+def development_records(paths: Sequence[Path], model: Model) -> list[Record]:
     records = []
     for path in paths:
         run = read_records(path)
         if any(record.frozen for record in run):
             raise TezError(f"{path} is a run of a frozen suite, which calibration must not read")
-        if any(record.model != adapter.sha256 for record in run):
+        if any(record.model != model.sha256 for record in run):
             raise TezError(
-                f"{path} was made with another model than {adapter.folder}: pass its own as --model"
+                f"{path} was made with another model than {model.source}: pass its own as --model"
             )
         records += run
     refuse_duplicates((f"{record.suite}/{record.id}" for record in records), "This set of runs")
@@ -108,11 +108,12 @@ def study(records: Sequence[Record]) -> Study:
     return Study(len(records), tables, rankings, signal, calibration, curve)
 
 
-def save_calibration(found: Study, point: Point, rule: str, adapter: Adapter) -> Path:
+def save_calibration(found: Study, point: Point, rule: str, model: Model) -> Path:
     stated = f"{rule}, by {found.signal}, on {found.cases} development cases (tables: {found.tables})"
     calibration = found.calibration.model_copy(update={"threshold": point.threshold, "rule": stated})
-    path = adapter.folder / CALIBRATION
+    path = model.calibration_folder / CALIBRATION
     with naming_faults(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(calibration.model_dump_json(indent=2) + "\n", encoding="utf-8", newline="\n")
     return path
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tez.errors import TezError
-from tez.planner.store import Adapter
+from tez.planner.models import find_model
 from tez.reading import open_table
 from tez.scoring import trial
 from tez.scoring.cases import Case
@@ -25,7 +25,7 @@ class Run:
         self,
         folder: Path,
         tables: Collection[str] = (),
-        model: Path | None = None,
+        model: str | Path | None = None,
         record: Path | None = None,
         replay: Path | None = None,
         resume: bool = False,
@@ -34,7 +34,7 @@ class Run:
         self.name = folder.resolve().name
         self.seal = verified_seal(folder)
         self._is_spent = self.seal is not None and (self.seal.spent or spends)
-        self.adapter = Adapter.find(model)
+        self.chosen = find_model(model)
         self._stored = {each.id: each for each in read_records(replay)} if replay else {}
         if replay and not self._stored:
             raise TezError(f"{replay} has no records to replay")
@@ -43,7 +43,7 @@ class Run:
         self.cases = {case.id: case for table in self.tables for case in table.cases}
         if self._stored:
             self._check_replayable()
-        self.model = next((each.model for each in self._stored.values()), self.adapter.sha256)
+        self.model = next((each.model for each in self._stored.values()), self.chosen.sha256)
         self._record = record
         self._done = self._resumed(record, resume) if record and record.exists() else {}
 
@@ -63,7 +63,7 @@ class Run:
     def _run_table(self, table: SuiteTable, cases: list[Case]) -> Iterator[Record]:
         origin = self._origin(table)
         # Not tez.open: the analyst's confirmed questions must neither help a run nor learn from it.
-        with Session(open_table(table.data, table.glossary or Glossary()), self.adapter.folder) as session:
+        with Session(open_table(table.data, table.glossary or Glossary()), self.chosen.source) as session:
             with closing(Gold(table.data)) as gold:
                 answers = [gold.answers(case, session.table) for case in cases]
             # Loaded here, so that a damaged model stops the run and does not fail every case.

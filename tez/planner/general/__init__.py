@@ -1,0 +1,1 @@
+"""Planning with a general chat model, from a GGUF file or on a llama-server."""
