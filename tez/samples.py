@@ -9,8 +9,9 @@ _WORD = "sample"
 
 
 def sample_path(name: str = "loans") -> Path:
-    """`loans` is a bank's loan book, `november` the same a month earlier, and `plan` its branches' plans."""
-    samples = {path.stem: path for path in sorted(resource("domains/samples").glob("*.csv"))}
+    """A bank's `loans`, the same book in `november`, its branches' `plan`, or a `pack` of answers."""
+    files = sorted(resource("domains/samples").iterdir())
+    samples = {path.stem: path for path in files if path.suffix in (".csv", ".json")}
     if name not in samples:
         raise TezError(f"There is no sample {name!r}; the samples are {', '.join(samples)}")
     return samples[name]

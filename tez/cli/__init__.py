@@ -45,7 +45,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except TezError as error:
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except (TezError, OSError) as error:
             click.echo(f"tez: {visible(str(error))}", err=True)
             sys.exit(ERROR)
 

@@ -24,7 +24,7 @@ def command(files: tuple[str, ...], style: str, **opening: Any) -> None:
     """Show each column's type, role, unit and values, and what the glossary adds."""
     with options.opened(files, **opening) as session:
         if style == "json":
-            show("".join(json_pieces(_as_data(session.table))))
+            print("".join(json_pieces(_as_data(session.table))), flush=True)
         else:
             _print_description(session.table)
 

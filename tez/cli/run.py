@@ -20,6 +20,7 @@ from tez.monthend.pack import read_json
 from tez.plan.steps import Plan
 from tez.reading.notices import listed
 from tez.reply import Reply
+from tez.samples import resolve_sample
 
 
 @click.command()
@@ -42,7 +43,7 @@ def command(
     **opening: Any,
 ) -> None:
     """Run a saved plan, or every plan of a pack, without the model."""
-    saved = _load(plan, only)
+    saved = _load(resolve_sample(plan), only)
     is_several = isinstance(saved, monthend.Pack) and only is None
     if is_several and (style == "csv" or crosstab):
         raise click.UsageError("--format csv and --crosstab are for one answer: choose it with --only.")

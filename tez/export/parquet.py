@@ -49,7 +49,9 @@ def _stage(workspace: Workspace, reply: Reply) -> list[set[type]]:
         for types, column in zip(seen, zip(*batch, strict=True), strict=True):
             types.update(map(type, column))
         texts = json.dumps([list(map(exact, row)) for row in batch])
-        workspace.connection.execute("""INSERT INTO staged SELECT unnest(from_json(?, '[["VARCHAR"]]'))""", [texts])
+        workspace.connection.execute(
+            """INSERT INTO staged SELECT unnest(from_json(?, '[["VARCHAR"]]'))""", [texts]
+        )
     return [types - {type(None)} for types in seen]
 
 
@@ -62,10 +64,8 @@ def _sql_type(workspace: Workspace, place: int, types: set[type], field: Field |
         return "VARCHAR"
     if float in types:
         return "DOUBLE"
-    whole, places = workspace.rows(
-        f"SELECT max(length(split_part(cells[{place}], '.', 1))), max(length(split_part(cells[{place}], '.', 2)))"
-        " FROM staged"
-    )[0]
+    lengths = (f"max(length(split_part(cells[{place}], '.', {side})))" for side in (1, 2))
+    whole, places = workspace.rows(f"SELECT {', '.join(lengths)} FROM staged")[0]
     if types == {int} and whole <= 18:
         return "BIGINT"
     return f"DECIMAL({_WIDEST_DECIMAL}, {places})" if whole + places <= _WIDEST_DECIMAL else "VARCHAR"

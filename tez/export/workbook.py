@@ -145,7 +145,9 @@ def _about(replies: Mapping[str, Reply]) -> Iterator[tuple[str, str]]:
         yield from _labelled(name, [""] if name else [])
         yield from _labelled(text("question", language), [reply.question] if reply.question else [])
         yield from _labelled(text("how_worked_out", language), reply.explanation.splitlines())
-        yield from _labelled(text("note" if reply.status == "answer" else "not_run", language), reply.messages)
+        yield from _labelled(
+            text("note" if reply.status == "answer" else "not_run", language), reply.messages
+        )
         yield "", ""
     ran = next((reply for reply in replies.values() if reply.outcome), None)
     if ran and ran.outcome:

@@ -122,17 +122,26 @@ def hold_repeated_rows(evidence: Evidence) -> Iterator[Reason]:
 def _adds_across_parts(evidence: Evidence, notice: Notice) -> bool:
     table, source = evidence.table, notice.details["column"]
     # A balance in a table with dates is the other rule's, which can offer the latest date.
-    names = {name for name in notice.columns if not table.snapshot_column or table.column(name).role != "balance"}
+    names = {
+        name for name in notice.columns if not table.snapshot_column or table.column(name).role != "balance"
+    }
     for index, step in _row_steps(evidence.plan):
         if not isinstance(step, s.GroupAndTotal):
             continue
         # A share of a whole is as sound over two months as over one.
-        ratios = [node for node in s.walk(step) if isinstance(node, x.Arithmetic) and node.op in ("percent", "/")]
+        ratios = [
+            node for node in s.walk(step) if isinstance(node, x.Arithmetic) and node.op in ("percent", "/")
+        ]
         for measure in s.walk(step):
             if not isinstance(measure, x.Measure) or any(measure in s.walk(ratio) for ratio in ratios):
                 continue
-            if measure.aggregate == "count" or (measure.aggregate == "sum" and names & set(s.columns_used(measure.of))):
-                before = (*evidence.plan.steps[:index], *([s.Filter(args=measure.where)] if measure.where else []))
+            if measure.aggregate == "count" or (
+                measure.aggregate == "sum" and names & set(s.columns_used(measure.of))
+            ):
+                before = (
+                    *evidence.plan.steps[:index],
+                    *([s.Filter(args=measure.where)] if measure.where else []),
+                )
                 if has_rows_apart(table, before, step.args.group_by, [source]):
                     return True
     return False

@@ -78,7 +78,13 @@ class Reader:
         return load_glossary(source) if source else Glossary()
 
     def _part(
-        self, path: Path, sheet: str | None, day: date | None, place: int, count: int, peers: Sequence[Path] = ()
+        self,
+        path: Path,
+        sheet: str | None,
+        day: date | None,
+        place: int,
+        count: int,
+        peers: Sequence[Path] = (),
     ) -> Table:
         def progress(done: float) -> None:
             if self.progress:

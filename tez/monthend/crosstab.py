@@ -107,7 +107,8 @@ class _Grid:
     def is_complete(self) -> bool:
         """After a top or a filter, totals would take in groups that are not shown."""
         return all(
-            isinstance(step, s.Compute) or (isinstance(step, s.Share) and not step.args.per) for step in self._after
+            isinstance(step, s.Compute) or (isinstance(step, s.Share) and not step.args.per)
+            for step in self._after
         )
 
     def key_values(self, place: int, present: set[Any]) -> list[Any]:

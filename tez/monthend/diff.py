@@ -54,7 +54,9 @@ class _Comparison:
         none = [None] * len(self._key)
         for side, (code, table) in enumerate((("column_gone", self._old), ("column_added", self._new))):
             kept = {pair[side].name for pair in (*self._key, *self._pairs)}
-            yield from ((code, none, each.name, None, None) for each in table.columns if each.name not in kept)
+            yield from (
+                (code, none, each.name, None, None) for each in table.columns if each.name not in kept
+            )
         added, removed = self._alone(1, OTHER, "t"), self._alone(0, "t", OTHER)
         changed = self._changed_cells()
         yield "rows", none, None, self._old.row_count, self._new.row_count
@@ -62,16 +64,18 @@ class _Comparison:
         yield "rows_removed", none, None, len(removed), None
         yield "rows_changed", none, None, None, len({row for row, *_ in changed})
         for old, new in self._pairs:
-            if old.kind == new.kind == "number" and {old.role, new.role} & {"amount", "balance"}:
-                sums = f"(SELECT sum({quote_name(old.name)}) FROM t), (SELECT sum({quote_name(new.name)}) FROM {OTHER})"
-                before, after = self._rows(f"SELECT {sums}")[0]
-                yield "total", none, new.name, before, after
+            roles = {old.role, new.role}
+            if old.kind == new.kind == "number" and roles & {"amount", "balance"} and "rate" not in roles:
+                yield "total", none, new.name, self._total(old.name, "t"), self._total(new.name, OTHER)
         yield from (("changed", cells, name, before, after) for _, name, before, after, *cells in changed)
         yield from (("added", cells, None, None, None) for cells in added)
         yield from (("removed", cells, None, None, None) for cells in removed)
 
     def _rows(self, sql: str) -> list[tuple[Any, ...]]:
         return self._old.connection.execute(sql).fetchall()
+
+    def _total(self, column: str, relation: str) -> Any:
+        return self._rows(f"SELECT sum({quote_name(column)}) FROM {relation}")[0][0]
 
     def _key_cells(self, side: int, relation: str) -> str:
         return ", ".join(f"{relation}.{quote_name(pair[side].name)}" for pair in self._key)
@@ -86,7 +90,9 @@ class _Comparison:
             f"CREATE TABLE matched AS SELECT t.rowid AS old_row, {OTHER}.rowid AS new_row "
             f"FROM t JOIN {OTHER} ON {self._condition}"
         )
-        joined = f"matched JOIN t ON t.rowid = matched.old_row JOIN {OTHER} ON {OTHER}.rowid = matched.new_row"
+        joined = (
+            f"matched JOIN t ON t.rowid = matched.old_row JOIN {OTHER} ON {OTHER}.rowid = matched.new_row"
+        )
         changed = []
         for pair in self._pairs:
             old, new = f"t.{quote_name(pair[0].name)}", f"{OTHER}.{quote_name(pair[1].name)}"
@@ -113,7 +119,11 @@ def _disagreements(pairs: Sequence[Pair]) -> Iterator[Notice]:
         if old.unit != new.unit and old.unit and new.unit:
             yield about(new.name, "units_differ", f"its unit was {old.unit!r} and is now {new.unit!r}")
         if old.kind != new.kind and old.distinct and new.distinct:
-            yield about(new.name, "types_differ", f"it was {old.kind} and is now {new.kind}, so it is compared as text")
+            yield about(
+                new.name,
+                "types_differ",
+                f"it was {old.kind} and is now {new.kind}, so it is compared as text",
+            )
 
 
 def _reply(old: Table, new: Table, key: Key, lines: Sequence[_Line], language: Language) -> Reply:
@@ -123,7 +133,9 @@ def _reply(old: Table, new: Table, key: Key, lines: Sequence[_Line], language: L
         for code, cells, column, before, after in lines
     ]
     names = [column.name for _, column in key]
-    change, *others = (text(f"diff_{word}", language) for word in ("change", "column", "old", "new", "difference"))
+    change, *others = (
+        text(f"diff_{word}", language) for word in ("change", "column", "old", "new", "difference")
+    )
     fields = [
         Field(change, "text", None, "category"),
         *(Field(column.name, column.kind, None, column.role) for _, column in key),
@@ -135,8 +147,21 @@ def _reply(old: Table, new: Table, key: Key, lines: Sequence[_Line], language: L
     notices = [
         *(notice for table in (old, new) for notice in tables.carried_notices(table, tables.title(table))),
         *_disagreements(tables.same_named(old, new)),
-        Notice("compared", f"Matched the rows by {', '.join(map(repr, names))}.", tuple(names), tables.files_detail(new)),
+        Notice(
+            "compared",
+            f"Matched the rows by {', '.join(map(repr, names))}.",
+            tuple(names),
+            tables.files_detail(new),
+        ),
     ]
     whole, both = Plan(steps=()), replace(old, notices=notices, report_date=None)
     outcome = laid_out(Outcome(whole, both, compile_plan(whole, both), rows), fields, rows)
-    return Reply("answer", language, "", [change, *names, *others], rows, explanation=f"1. {explanation}", outcome=outcome)
+    return Reply(
+        "answer",
+        language,
+        "",
+        [change, *names, *others],
+        rows,
+        explanation=f"1. {explanation}",
+        outcome=outcome,
+    )

@@ -73,12 +73,16 @@ class Matcher:
         pairs = [pair for pair in same_named(self.left, self.right) if self._may_be_key(pair)]
         for size in range(1, _LONGEST_KEY + 1):
             keys = combinations(pairs if size == 1 else pairs[:_MOST_COMBINED], size)
-            if found := {key: count for key in keys if not self._repeats(key) and (count := self._matched(key))}:
+            if found := {
+                key: count for key in keys if not self._repeats(key) and (count := self._matched(key))
+            }:
                 return self._with_time(self._undisputed(found), pairs)
         if not self.is_one_to_one:
             if pairs and self._matched(tuple(pairs)):
                 raise TezError(f"{self._repeats(tuple(pairs))}: remove the repeats, or name another --key")
-            if found := {key: self._matched(key) for key in self._alike_in_values() if not self._repeats(key)}:
+            if found := {
+                key: self._matched(key) for key in self._alike_in_values() if not self._repeats(key)
+            }:
                 return self._undisputed(found)
         cause = f"No column evidently matches the rows of {title(self.left)} and {title(self.right)}"
         raise KeyNeeded(cause, left_names(tuple(pairs)))

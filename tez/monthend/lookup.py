@@ -35,10 +35,16 @@ def look_up(table: Table, other: Table, named_key: Sequence[str], glossary: Glos
     ]
     if most_partners > 1 and (numbers := [each.name for each in added.values() if each.role == "amount"]):
         notices.append(repeats_notice(numbers, left_names(key)))
-    cells = ", ".join(f"{OTHER}.{quote_name(name)} AS {quote_name(each.name)}" for name, each in added.items())
-    tables.replace_rows(table, f"SELECT t.*, {cells} FROM t LEFT JOIN {OTHER} ON {condition} ORDER BY t.rowid", [OTHER])
+    cells = ", ".join(
+        f"{OTHER}.{quote_name(name)} AS {quote_name(each.name)}" for name, each in added.items()
+    )
+    tables.replace_rows(
+        table, f"SELECT t.*, {cells} FROM t LEFT JOIN {OTHER} ON {condition} ORDER BY t.rowid", [OTHER]
+    )
     glossary = _merged(glossary, other.glossary.restricted_to(set(added) & set(names)))
-    return tables.described_anew(table, [*table.columns, *added.values()], glossary, notices, table.report_date)
+    return tables.described_anew(
+        table, [*table.columns, *added.values()], glossary, notices, table.report_date
+    )
 
 
 def _added_columns(table: Table, other: Table, key: Key) -> dict[str, Column]:
@@ -65,14 +71,17 @@ def _unmatched(table: Table, other: Table, key: Key, condition: str) -> Iterator
         cells = ", ".join(f"{relation}.{quote_name(pair[side].name)}" for pair in key)
         found = table.connection.execute(
             f"SELECT concat_ws(', ', {cells}), sum(count(*)) OVER (), count(*) OVER () FROM {relation} "
-            f"ANTI JOIN {partner} ON {condition} GROUP BY 1 ORDER BY min({relation}.rowid) LIMIT {_KEPT_VALUES}"
+            f"ANTI JOIN {partner} ON {condition} "
+            f"GROUP BY 1 ORDER BY min({relation}.rowid) LIMIT {_KEPT_VALUES}"
         ).fetchall()
         if found:
             values, (_, rows, keys) = [value for value, *_ in found], found[0]
             more = f" and {keys - _NAMED_VALUES:,} more" if keys > _NAMED_VALUES else ""
             named = listed(values[:_NAMED_VALUES], _NAMED_VALUES) + more
             message = f"{counted(rows, 'row')} of {tables.title(source)} {fate}: {named}."
-            yield Notice(code, message, tuple(left_names(key)), {"count": str(rows), "values": "\n".join(values)})
+            yield Notice(
+                code, message, tuple(left_names(key)), {"count": str(rows), "values": "\n".join(values)}
+            )
 
 
 def _merged(first: Glossary, second: Glossary) -> Glossary:

@@ -65,7 +65,9 @@ def read_json(path: str | Path) -> Any:
 def load_pack(path: str | Path) -> Pack:
     saved = read_json(path)
     if isinstance(saved, dict) and saved.get("version", VERSION) != VERSION:
-        raise TezError(f"{path} is a pack of version {saved['version']}, and this Tez reads version {VERSION}")
+        raise TezError(
+            f"{path} is a pack of version {saved['version']}, and this Tez reads version {VERSION}"
+        )
     try:
         return Pack.model_validate(saved)
     except ValidationError as error:
@@ -82,7 +84,9 @@ def save_answer(path: str | Path, name: str, reply: Reply, overwrite: bool = Fal
         raise TezError("The answer needs a name to be saved under")
     answers = {each.name: each for each in load_pack(path).answers} if Path(path).exists() else {}
     if name in answers and not overwrite:
-        raise TezError(f"{path} already has an answer named {name!r}: choose another name, or use --overwrite")
+        raise TezError(
+            f"{path} already has an answer named {name!r}: choose another name, or use --overwrite"
+        )
     sources = [field.source for field in reply.outcome.fields]
     answers[name] = SavedAnswer(
         name=name,
@@ -142,4 +146,8 @@ def _gone(plan: s.Plan, table: Table) -> Iterator[Reason]:
 
 def _holds(table: Table, column: str, value: str) -> bool:
     with table.connection.cursor() as cursor:
-        return bool(cursor.execute(f"SELECT 1 FROM t WHERE {quote_name(column)}::VARCHAR = ? LIMIT 1", [value]).fetchall())
+        return bool(
+            cursor.execute(
+                f"SELECT 1 FROM t WHERE {quote_name(column)}::VARCHAR = ? LIMIT 1", [value]
+            ).fetchall()
+        )

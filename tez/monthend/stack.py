@@ -16,6 +16,7 @@ from tez.table.vocabulary import word_list
 
 SOURCE, REPORT_DATE = "Source", "Report date"
 _MOST = 0.8
+_NAMES = ("category", "name")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,9 @@ class Stack:
     def add(self, table: Table, label: str) -> None:
         pairs = tables.same_named(replace(self._host, columns=tuple(self._seen.values())), table)
         if not pairs:
-            raise TezError(f"Cannot stack {label} under {self._parts[0].label}: they have no column in common")
+            raise TezError(
+                f"Cannot stack {label} under {self._parts[0].label}: they have no column in common"
+            )
         names = {own.name: known.name for known, own in pairs}
         columns = {names.get(column.name, column.name): column for column in table.columns}
         relation = f"part_{len(self._parts)}"
@@ -54,7 +57,9 @@ class Stack:
         days = [tables.stated_date(part.table) for part in parts]
         has_dates = all(days) and len(set(days)) > 1
         # An enum sorts in the parts' order, so that February follows January.
-        host.connection.execute(f"CREATE TYPE source AS ENUM ({', '.join(quote_text(p.label) for p in parts)})")
+        host.connection.execute(
+            f"CREATE TYPE source AS ENUM ({', '.join(quote_text(p.label) for p in parts)})"
+        )
         selects = (
             f"SELECT {', '.join(_cell(part, column) for column in columns)}, "
             f"{quote_text(part.label)}::source AS {quote_name(source)}"
@@ -69,7 +74,7 @@ class Stack:
             *(notice for part in parts for notice in tables.carried_notices(part.table, part.label)),
             Notice("stacked", f"Stacked {sizes}; the column {source!r} says which.", (source,), files),
             *(notice for _, found in settled for notice in found),
-            *(notice for column in columns if column.role == "category" for notice in _unify(host, column)),
+            *(notice for column in columns if column.role in _NAMES for notice in _unify(host, column)),
         ]
         if has_dates or not any(days):  # parts of one date are pieces of a whole
             notices += _shared_items(host, columns, source, parts, glossary)
@@ -118,7 +123,8 @@ def _unify(host: Table, column: Column) -> Iterator[Notice]:
     best = f"arg_min(spelling, place) OVER (PARTITION BY {tables.spelling_key('spelling')})"
     changed = tables.scalar(
         host,
-        f"UPDATE t SET {cell} = rivals.best FROM (SELECT spelling, {best} AS best FROM ({spellings})) AS rivals "
+        f"UPDATE t SET {cell} = rivals.best "
+        f"FROM (SELECT spelling, {best} AS best FROM ({spellings})) AS rivals "
         f"WHERE t.{cell} = rivals.spelling AND rivals.spelling != rivals.best",
     )
     if changed:

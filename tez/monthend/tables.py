@@ -58,7 +58,8 @@ def copy_into(host: Table, table: Table, name: str) -> None:
             [start, start + size],
         ).fetchall()[0]
         host.connection.execute(
-            f"""INSERT INTO {name} SELECT {cells} FROM (SELECT unnest(from_json(?, '[["VARCHAR"]]')) AS cells)""",
+            f"""INSERT INTO {name} SELECT {cells}
+                FROM (SELECT unnest(from_json(?, '[["VARCHAR"]]')) AS cells)""",
             batch,
         )
 

@@ -14,12 +14,14 @@ from tez.reading.dates import parse_date, without_time
 from tez.reading.header import unique_names
 from tez.reading.notices import about, counted, listed
 from tez.table import Column, Glossary, Notice, Table, quote_name
+from tez.table.roles import is_stock
 from tez.table.units import is_unit
 from tez.table.vocabulary import word_list
 
 VALUE = "Value"
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 _WORD = re.compile(r"[^\s_,;()]+")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _LONGEST_PERIOD = 4  # in words: 1 марта 2025 г.
 _ANY_YEAR = 2000
 
@@ -39,7 +41,9 @@ class _Heading:
 def unpivot_offer(table: Table) -> Iterator[Notice]:
     if headings := _headings(table):
         names = tuple(heading.column.name for heading in headings)
-        message = f"The columns {listed(names)} are periods. To ask about them by period, open with --unpivot."
+        message = (
+            f"The columns {listed(names)} are periods. To ask about them by period, open with --unpivot."
+        )
         yield Notice("unpivot_offered", message, names)
 
 
@@ -51,20 +55,28 @@ def unpivot(table: Table, glossary: Glossary, order: Order | None, report_date: 
     for heading in headings:
         if heading.column.doubt and heading.column.kind != "number":
             raise TezError(f"Cannot unpivot {tables.title(table)}: {heading.column.doubt.message}")
-    cells = dict(zip(zip(_periods(headings, order), (h.measure for h in headings), strict=True), headings, strict=True))
+    cells = dict(
+        zip(zip(_periods(headings, order), (h.measure for h in headings), strict=True), headings, strict=True)
+    )
     if len(cells) < len(headings):
         raise TezError(f"Cannot unpivot {tables.title(table)}: two of its columns are the same period")
     periods, measures = (list(dict.fromkeys(axis)) for axis in zip(*cells, strict=True))
     others = [column for column in table.columns if all(column is not each.column for each in headings)]
     totals = [column for column in others if _is_total(table, column, headings)]
     kept = [column for column in others if column not in totals]
-    wanted = [*(column.name for column in kept), headings[0].grain, *map(_value_name, measures)]
+    wanted = [
+        *(column.name for column in kept),
+        headings[0].grain,
+        *(_value_name(table, each) for each in measures),
+    ]
     period_name, *value_names = unique_names(wanted)[len(kept) :]
     lists = {period_name: [f"DATE '{each}'" if isinstance(each, date) else str(each) for each in periods]}
     values = []
     for name, measure in zip(value_names, measures, strict=True):
         found = [cells.get((period, measure)) for period in periods]
-        lists[name] = [quote_name(each.column.name) if each and each.column.distinct else "NULL" for each in found]
+        lists[name] = [
+            quote_name(each.column.name) if each and each.column.distinct else "NULL" for each in found
+        ]
         values.append(_value_column(name, [each.column for each in found if each]))
     moved = counted(len(headings), "column")
     notices = [
@@ -123,14 +135,18 @@ def _periods(headings: Sequence[_Heading], order: Order | None) -> list[int | da
         possible = [day_first if order == "day first" else month_first]
     if not possible or possible[0] != possible[-1]:
         example = headings[-1].column.name
-        raise TezError(f"Cannot tell the day from the month in headers such as {example!r}: say it with --dates")
+        raise TezError(f"Cannot tell the day from the month in the header {example!r}: say it with --dates")
     return [period for period in possible[0] if period]
 
 
-def _value_name(measure: str) -> str:
+def _value_name(table: Table, measure: str) -> str:
+    """A word such as "Остатки" in the title names the values, so that they are not added up across periods."""
+    titles = [notice.details["examples"] for notice in table.notices if notice.code == "titles_skipped"]
+    words = (word for line in (*titles, table.name) if is_stock([line]) for word in _LETTERS.findall(line))
+    name = next((word.capitalize() for word in words if is_stock([word])), VALUE)
     if not measure:
-        return VALUE
-    return f"{VALUE}, {measure.strip('()')}" if is_unit(measure.strip("()")) else measure
+        return name
+    return f"{name}, {measure.strip('()')}" if is_unit(measure.strip("()")) else measure
 
 
 def _value_column(name: str, columns: Sequence[Column]) -> Column:
@@ -147,8 +163,12 @@ def _is_total(table: Table, column: Column, headings: Sequence[_Heading]) -> boo
         return False
     for measure in {heading.measure for heading in headings}:
         parts = [quote_name(h.column.name) for h in headings if h.measure == measure and h.column.distinct]
-        gap = f"coalesce({quote_name(column.name)}, 0) - coalesce(list_sum([{', '.join(parts)}]::DOUBLE[]), 0)"
-        if not tables.scalar(table, f"SELECT count(*) FROM t WHERE abs({gap}) > 1e-9 * abs({quote_name(column.name)})"):
+        gap = (
+            f"coalesce({quote_name(column.name)}, 0) - coalesce(list_sum([{', '.join(parts)}]::DOUBLE[]), 0)"
+        )
+        if not tables.scalar(
+            table, f"SELECT count(*) FROM t WHERE abs({gap}) > 1e-9 * abs({quote_name(column.name)})"
+        ):
             return True
     return False
 
