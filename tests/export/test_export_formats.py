@@ -69,6 +69,11 @@ def test_a_csv_file_suits_excel(reply, tmp_path, monkeypatch, mark, separator):
     assert render(reply, "tsv").splitlines()[1].startswith("'=1+1\t")
 
 
+def test_accounts_in_a_csv_file_read_back_unchanged(reply, tmp_path):
+    with tez.open(export_reply(reply, tmp_path / "out.csv")) as again:
+        assert [row[1:] for row in again.run({"steps": []}).rows] == [row[1:] for row in reply.rows]
+
+
 def test_xlsx_has_numbers_dates_text_and_its_source(reply, source, tmp_path):
     path = export_reply(reply, tmp_path / "out.xlsx")
     result, about = sheets(path).values()

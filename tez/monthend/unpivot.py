@@ -140,7 +140,7 @@ def _periods(headings: Sequence[_Heading], order: Order | None) -> list[int | da
 
 
 def _value_name(table: Table, measure: str) -> str:
-    """A word such as "Остатки" in the title names the values, so that they are not added up across periods."""
+    """A title word such as "Остатки" names the values, so that they are not added up across periods."""
     titles = [notice.details["examples"] for notice in table.notices if notice.code == "titles_skipped"]
     words = (word for line in (*titles, table.name) if is_stock([line]) for word in _LETTERS.findall(line))
     name = next((word.capitalize() for word in words if is_stock([word])), VALUE)

@@ -10,13 +10,15 @@ from tez.table.vocabulary import APOSTROPHES, data_file
 _SPACE = r"[\s\p{Z}\x00\x{200b}\x{feff}]"
 # Most values have none of this, and are spared the slower steps.
 _IRREGULAR = quote_text(
-    rf"^[ #]| $|  |[\x00-\x1f\xa0\x{{300}}-\x{{36f}}\x{{2000}}-\x{{206f}}\x{{3000}}\x{{feff}}{APOSTROPHES}]"
+    rf"^[ #=]| $|  |[\x00-\x1f\xa0\x{{300}}-\x{{36f}}\x{{2000}}-\x{{206f}}\x{{3000}}\x{{feff}}{APOSTROPHES}]"
 )
 
 
 def _trimmed_sql(cell: str) -> str:
     stripped = f"regexp_replace({cell}, '^{_SPACE}+|{_SPACE}+$', '', 'g')"
-    return f"nullif(nfc_normalize(replace({stripped}, chr(160), ' ')), '')"
+    # ="00418" is how a CSV file keeps Excel from dropping the zeros.
+    unwrapped = rf"""regexp_replace({stripped}, '^="([^"]*)"$', '\1')"""
+    return f"nullif(nfc_normalize(replace({unwrapped}, chr(160), ' ')), '')"
 
 
 def type_text(workspace: Workspace, column: RawColumn) -> TypedColumn:
