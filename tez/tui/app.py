@@ -30,6 +30,7 @@ from tez.tui.start import SourceChosen, Start, Waiting, file_choices
 if TYPE_CHECKING:
     from tez.tui.conversation import Conversation
 
+_MOST_FAULTS = 10
 _THEME = Theme(
     "tez",
     primary="#3d9bd9",
@@ -42,6 +43,7 @@ _THEME = Theme(
     background="#14181e",
     surface="#1b2129",
     panel="#262f3a",
+    variables={"block-cursor-background": "#245273", "block-cursor-foreground": "#ffffff"},
 )
 
 
@@ -62,6 +64,7 @@ class TezApp(App[None]):
         self.conversation: Conversation | None = None
         self._first = source or Source(())
         self._stop_reading = threading.Event()
+        self._faults, self._is_recovering = 0, False
 
     async def on_mount(self) -> None:
         await self.push_screen(Start(self.preferences.recent))
@@ -76,8 +79,7 @@ class TezApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key):
             event.key = on_latin_layout(event.key)
-        is_drop = isinstance(event, events.Paste) and not event.is_forwarded and not self._is_in_dialog
-        if is_drop and isinstance(event, events.Paste) and (path := dropped_file(event.text)):
+        if isinstance(event, events.Paste) and not self._is_in_dialog and (path := dropped_file(event.text)):
             self._open_file(path)
         else:
             await super().on_event(event)
@@ -96,6 +98,28 @@ class TezApp(App[None]):
         except Exception as error:
             report(self, error)
             return True
+
+    def _handle_exception(self, error: Exception) -> None:
+        """A widget that raised is dead, so the screen is built anew. The turns are kept for undo."""
+        if self._is_recovering:
+            return
+        self._faults += 1
+        if self._faults > _MOST_FAULTS or self.conversation is None or not self.is_running:
+            super()._handle_exception(error)
+            return
+        self._is_recovering, conversation = True, self.conversation
+
+        async def recover() -> None:
+            try:
+                conversation.add(await in_turn(conversation.opening))
+                while len(self.screen_stack) > 1:
+                    self.pop_screen()
+                await self.push_screen(self._main_screen())
+            finally:
+                self._is_recovering = False
+                report(self, error)
+
+        start(self, recover, "recover")
 
     @property
     def _is_in_dialog(self) -> bool:
@@ -139,6 +163,7 @@ class TezApp(App[None]):
 
             return Conversation(source, source.open(progress))
 
+        await waiting.painted.wait()  # imports in another thread would slow the paint
         try:
             conversation = await in_turn(read)
         except Exception as error:
@@ -147,6 +172,8 @@ class TezApp(App[None]):
                 await self._opening_failed(source, error)
             return
         former, self.conversation = self.conversation, conversation
+        if former and former.source.files[0] == source.files[0]:
+            conversation.questions, conversation.pack = former.questions, former.pack
         with self.batch_update():
             self.pop_screen()
             await self.switch_screen(self._main_screen(waiting))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from tez.errors import TezError
 from tez.language.tokens import Language
 from tez.plan.steps import Plan
+from tez.planner.store import Adapter
 from tez.reading import sheet_names
 from tez.reply import Reply
 from tez.review import numbered_explanation
@@ -142,9 +143,9 @@ class Conversation:
                 raise TezError("The table was closed")
 
         try:
-            if not self.session.adapter.is_built:
+            if isinstance(model := self.session.model, Adapter) and not model.is_built:
                 self.built_share = 0
-                self.session.adapter.build(progress)
+                model.build(progress)
         finally:
             self.built_share = None
         self.session.prepare()

@@ -11,7 +11,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Button, Input, OptionList, Static
 
 from tez.language.script import fold
 from tez.tui.interface import clickable, plain, say
@@ -96,11 +96,13 @@ class Prompt(Dialog[str]):
 
     def controls(self) -> Iterable[Widget]:
         yield Input(self._value, compact=True)
+        yield Button(say("dialog.ok"), "primary", compact=True)
 
     @on(Input.Submitted)
-    def _take(self, event: Input.Submitted) -> None:
-        if event.value.strip() and self.is_active:
-            self.dismiss(event.value.strip())
+    @on(Button.Pressed)
+    def _take(self) -> None:
+        if (typed := self.query_one(Input).value.strip()) and self.is_active:
+            self.dismiss(typed)
 
 
 async def choose(

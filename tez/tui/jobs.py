@@ -50,6 +50,7 @@ def start(node: DOMNode, job: Callable[[], Awaitable[object]], group: str, only:
 
 
 def tell(app: App[Any], message: str) -> None:
+    app.clear_notifications()  # a stack of them would hide the result
     app.notify(visible(message), markup=False)
 
 

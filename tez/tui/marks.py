@@ -27,7 +27,7 @@ def marked(links: Links) -> Content:
         pieces += [plain(links.question[position:start]), plain(words, MARK_STYLES[mark.state])]
         meaning = "" if fold(mark.meaning) == fold(words) else mark.meaning
         if note := meaning + ("?" if mark.state in ("doubtful", "unknown") else ""):
-            pieces.append(plain(f" ‹{note}›", "$text-muted"))
+            pieces.append(plain(f" ‹{note}›", "$foreground-muted"))
         position = end
     return Content.assemble(*pieces, plain(links.question[position:]))
 
@@ -76,4 +76,5 @@ def _meanings(literal: Literal, links: Links) -> Iterator[str]:
     else:
         yield from (f"{column}: {value}" for column, values in literal.values.items() for value in values)
         yield from (f"{column} {term.op} {term.value}" for column, term in literal.terms.items())
-        yield from (f"{column}: …{part}…" for column, part in literal.fragments.items())
+        if not literal.values and not literal.terms:
+            yield from (f"{column}: …{part}…" for column, part in literal.fragments.items())

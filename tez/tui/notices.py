@@ -1,11 +1,14 @@
 """What reading skipped, assumed or could not decide, in the interface's language."""
 
+import re
+
 from textual.content import Content
 
 from tez.table import Notice
 from tez.tui.interface import current_language, plain, say, templates
 
 _LISTED = 12
+_MORE = re.compile(r" and (\d+) more$")  # how the reader ends a long list
 
 
 def is_doubt(notice: Notice) -> bool:
@@ -22,7 +25,10 @@ def worded(notice: Notice) -> str:
     key = f"notice.{notice.code}"
     if key not in templates(current_language()) or (current_language() == "en" and not is_doubt(notice)):
         return notice.message
-    details = {name: ", ".join(detail.splitlines()[:_LISTED]) for name, detail in notice.details.items()}
+    details = {
+        name: _MORE.sub(r" (+\1)", ", ".join(detail.splitlines()[:_LISTED]))
+        for name, detail in notice.details.items()
+    }
     try:
         return say(key, **{"column": ", ".join(notice.columns), **details})
     except KeyError:

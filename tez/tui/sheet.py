@@ -73,7 +73,7 @@ class Sheet:
         if not width.is_number:
             return cell, ""
         whole, mark, fraction = cell.partition(texts_for(self.reply.language).figure("."))
-        return whole, mark + fraction
+        return (whole, mark + fraction) if fraction.isdigit() else (cell, "")
 
     def _spelled(self, row: tuple[Any, ...]) -> list[str]:
         cells = zip(row, self.fields, strict=True)

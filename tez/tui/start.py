@@ -1,5 +1,6 @@
 """The screens before there is a table: choosing a file, and waiting for it."""
 
+import asyncio
 from pathlib import Path
 from typing import ClassVar
 
@@ -27,7 +28,10 @@ def file_choices(recent: list[str]) -> list[tuple[Content, str]]:
     """Each with its path; the picker's is empty."""
     paths = [path for path in map(Path, recent) if path.is_file()]
     return [
-        *((plain(path.name, "bold") + plain(f"  {path.parent}", "$text-muted"), str(path)) for path in paths),
+        *(
+            (plain(path.name, "bold") + plain(f"  {path.parent}", "$foreground-muted"), str(path))
+            for path in paths
+        ),
         (plain(say("start.browse")), ""),
         (plain(say("start.sample")), "sample"),
     ]
@@ -84,6 +88,7 @@ class Waiting(Screen[None]):
         super().__init__()
         self._source = source
         self._box = Input(placeholder=say("question.placeholder"), id="question")
+        self.painted = asyncio.Event()
         self.questions: list[str] = []
         self.share = 0.0  # set by the reading thread
 
@@ -100,6 +105,7 @@ class Waiting(Screen[None]):
             yield Static(id="queued")
 
     def on_mount(self) -> None:
+        self.call_after_refresh(self.painted.set)
         self.set_interval(0.2, lambda: self.query_one(ProgressBar).update(progress=self.share))
 
     @on(Input.Submitted)

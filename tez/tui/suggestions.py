@@ -22,7 +22,8 @@ def candidates(table: Table) -> Iterator[list[tuple[str, s.Plan]]]:
 
     groups = [column for column in having("category") if 1 < column.distinct <= _MOST_GROUPS][:2]
     amounts = [column for column in having("amount", "balance") if column.kind == "number"][:2]
-    rates = [column for column in having("rate") if column.kind == "number"][:2]
+    rates = [column for column in having("rate") if column.kind == "number"]
+    rates = sorted(rates, key=lambda column: column.unit != "%")[:2]
     yield [
         (say("suggest.total", amount=_name(amount), group=_name(group)), _grouped(group.name, "sum", amount))
         for amount, group in product(amounts, groups[:1])

@@ -27,7 +27,7 @@ class Views:
         steps = turn.reply.plan.steps if turn.reply.plan else ()
         views: dict[View, object] = {
             "result": True,
-            "chart": Shape.of(turn.sheet),
+            "chart": steps and Shape.of(turn.sheet),
             "rows": any(isinstance(step, GroupAndTotal | Select) for step in steps),
             "plan": steps,
             "crosstab": can_crosstab(turn.reply),

@@ -16,7 +16,6 @@ from tez.errors import TezError
 from tez.explain import format_cell, text
 from tez.link import Links
 from tez.reply import Option
-from tez.session import Session
 from tez.tui import flows
 from tez.tui.conversation import Conversation, Turn
 from tez.tui.interface import clickable, current_language, plain, say
@@ -35,7 +34,10 @@ from tez.tui.widgets.result import Result, View
 
 _ROOM_FOR_PANEL, _SUGGESTIONS, _PAUSE_SECONDS = 120, 3, 0.15
 _VIEWS: dict[str, View] = {"chart": "chart", "rows": "rows", "plan": "plan", "crosstab": "crosstab"}
-_HINTED = "help command_palette teach new_topic export undo columns right wrong open language quit"
+# What the key bar offers, most wanted first.
+_OPENING_KEYS = ("help", "command_palette", "language", "columns", "open", "quit")
+_HELD_KEYS = ("help", "command_palette", "teach", "new_topic", "undo", "columns", "quit")
+_ANSWER_KEYS = ("help", "command_palette", "new_topic", "export", "undo", "right", "wrong", "columns", "quit")
 
 
 class Workbench(Screen[None]):
@@ -59,7 +61,9 @@ class Workbench(Screen[None]):
         facts += [say("top.date", date=format_cell(table.report_date, language))] if table.report_date else []
         title = plain(" Tez ", "bold reverse") + plain(f" {self.conversation.source.title}", "bold")
         with Horizontal(id="top"):
-            yield Static(title + plain("".join(f" · {fact}" for fact in facts), "$text-muted"), id="title")
+            yield Static(
+                title + plain("".join(f" · {fact}" for fact in facts), "$foreground-muted"), id="title"
+            )
             yield self._status
         with Horizontal():
             yield Vertical(self.box, self._marks, self.account, self.result, id="main")
@@ -88,7 +92,7 @@ class Workbench(Screen[None]):
         if language in conversation.suggestions:
             return
         session, found = conversation.session, list[str]()
-        trial = Session(session.table, session.adapter.folder, session.reviewer.guards)
+        trial = conversation.detached_session()
         for wordings in candidates(session.table):
             for question, plan in wordings:
                 if conversation.questions:  # the analyst needs no more prompting, and the model is wanted
@@ -145,13 +149,13 @@ class Workbench(Screen[None]):
         self.box.placeholder = say("question.follow_up" if turn.in_force else "question.placeholder")
         if not self.box.value:
             self._show_marks(turn.reply.links)
-        hinted = [name for name in _HINTED.split() if name not in TABLE_COMMANDS or self.offers(name)]
-        self._keys.show([name for name in hinted if name != "teach" or turn.sheet is None])
+        names = _OPENING_KEYS if turn.is_opening else _ANSWER_KEYS if turn.sheet else _HELD_KEYS
+        self._keys.show([name for name in names if name not in TABLE_COMMANDS or self.offers(name)])
         self.box.focus()
 
     def _show_marks(self, links: Links | None) -> None:
         if self._working and not self.box.value:
-            self._marks.update(plain(self._working[-1], "$text-muted"))
+            self._marks.update(plain(self._working[-1], "$foreground-muted"))
         elif links or not self.box.value:
             self._marks.update(marked(links) if links else "")
 
@@ -164,7 +168,7 @@ class Workbench(Screen[None]):
         elif self._working:
             status = clickable(plain(say("top.cancel"), "$text-warning"), "screen.back")
         else:
-            status = plain(say("top.loading") if conversation.is_model_loading else "", "$text-muted")
+            status = plain(say("top.loading") if conversation.is_model_loading else "", "$foreground-muted")
         if status != self._status.content:
             self._status.update(status)
             self._show_marks(None if self.box.value else conversation.turn.reply.links)
@@ -200,7 +204,8 @@ class Workbench(Screen[None]):
     @on(QuestionBox.Left)
     def _leave_box(self) -> None:
         if self.account.choices.display:
-            self.account.choices.focus().action_first()
+            self.set_focus(self.account.choices)
+            self.account.choices.action_first()
         else:
             self.focus_next()
 

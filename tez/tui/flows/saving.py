@@ -10,7 +10,8 @@ from tez.export import export_reply, render
 from tez.reply import Reply
 from tez.tui.dialogs import confirm, prompt
 from tez.tui.interface import current_language, say
-from tez.tui.jobs import aside, tell
+from tez.tui.jobs import aside, in_turn, tell
+from tez.tui.widgets.result import sql_lines
 
 if TYPE_CHECKING:
     from tez.tui.workbench import Workbench
@@ -43,7 +44,7 @@ async def save(bench: "Workbench", title: str, body: str, name: str, write: Call
         return
 
     async def job() -> None:
-        await aside(write, path)
+        await in_turn(write, path)
         tell(bench.app, say("save.saved", path=path))
 
     bench.work(job, say("save.saving", path=path.name))
@@ -61,7 +62,12 @@ async def export(bench: "Workbench") -> None:
 
 
 async def copy(bench: "Workbench") -> None:
+    """The text selected with the mouse, or else what the result pane shows."""
     reply = shown_reply(bench)
+    if selected := bench.get_selected_text() or (bench.result.view == "plan" and "\n".join(sql_lines(reply))):
+        bench.app.copy_to_clipboard(selected)
+        tell(bench.app, say("save.copied", rows=selected[:60] + "…"))
+        return
     if len(reply.rows) * len(reply.columns) > _MOST_COPIED_CELLS:
         raise TezError(say("save.too_large"))
     bench.app.copy_to_clipboard(await aside(render, reply, "tsv"))

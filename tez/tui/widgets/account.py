@@ -1,6 +1,6 @@
 """What stands above a result: how it was worked out, why it is held, or what to ask first."""
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
@@ -23,7 +23,19 @@ def sentences(explanation: str) -> list[str]:
     return [line.partition(" ")[2] for line in explanation.splitlines()]
 
 
-class Account(VerticalScroll, can_focus=False):
+class Choices(OptionList):
+    """With `previews`, the first click on a line only highlights it."""
+
+    previews = False
+
+    def on_click(self, event: events.Click) -> None:
+        clicked = event.style.meta.get("option")
+        if self.previews and clicked is not None and clicked != self.highlighted:
+            event.prevent_default()
+            self.highlighted = clicked
+
+
+class Account(VerticalScroll):
     class Previewed(Message):
         def __init__(self, option: Option) -> None:
             super().__init__()
@@ -42,11 +54,15 @@ class Account(VerticalScroll, can_focus=False):
     def __init__(self) -> None:
         super().__init__()
         self._text, self._after = Line(id="steps"), Line(id="after")
-        self.choices = OptionList(compact=True)
+        self.choices = Choices(compact=True)
         self._offered: list[Option] | list[str] = []
 
     def compose(self) -> ComposeResult:
         yield from (self._text, self.choices, self._after)
+
+    def allow_focus(self) -> bool:
+        """Only to scroll steps that do not fit."""
+        return self.max_scroll_y > 0
 
     def show(self, turn: Turn, table: Table, suggestions: list[str]) -> None:
         reply, language = turn.reply, current_language()
@@ -63,9 +79,11 @@ class Account(VerticalScroll, can_focus=False):
                 plain(f"[{number}] ", "bold $text-warning") + plain(" ".join(sentences(option.explanation)))
                 for number, option in enumerate(reply.options, 1)
             ]
+            if any(reason.code == "doubtful_column" for reason in reply.reasons):
+                lines.insert(len(reply.messages), key_hint("notices"))
             if turn.in_force:
                 steps = " ".join(explain_plan(turn.in_force, table, reply.language))
-                after = [plain(say("account.in_force", steps=steps), "$text-muted")]
+                after = [plain(say("account.in_force", steps=steps), "$foreground-muted")]
         else:
             title, labels = text("how_worked_out", language), []
             lines = self._steps(turn) + [plain(f"! {message}", "$text-warning") for message in reply.messages]
@@ -81,7 +99,7 @@ class Account(VerticalScroll, can_focus=False):
             widget.update(Content("\n").join(content))
             widget.display = bool(content)
         self.choices.set_options(labels)
-        self.choices.highlighted = None
+        self.choices.highlighted, self.choices.previews = None, is_held
         self.choices.display = bool(labels)
         self.scroll_home(animate=False)
 
@@ -92,14 +110,18 @@ class Account(VerticalScroll, can_focus=False):
             lines.append(key_hint("notices") + plain(f" ({len(notices)})"))
         return [
             *lines,
-            plain(say("account.suggestions" if has_suggestions else "account.invitation"), "$text-muted"),
+            plain(
+                say("account.suggestions" if has_suggestions else "account.invitation"), "$foreground-muted"
+            ),
         ]
 
     def _steps(self, turn: Turn) -> list[Content]:
         is_editable = bool(turn.reply.plan and turn.reply.plan.steps)
         return [
             plain(line)
-            + clickable(plain("  ✕" if is_editable else "", "$text-muted"), f"screen.drop_step({index})")
+            + clickable(
+                plain("  ✕" if is_editable else "", "$foreground-muted"), f"screen.drop_step({index})"
+            )
             for index, line in enumerate(turn.reply.explanation.splitlines())
         ]
 
@@ -109,6 +131,9 @@ class Account(VerticalScroll, can_focus=False):
         for offer in self._offered[event.option_index : event.option_index + 1]:
             if isinstance(offer, Option):
                 self.post_message(self.Previewed(offer))
+                self.scroll_to(
+                    y=self.max_scroll_y * (event.option_index + 1) / len(self._offered), animate=False
+                )
 
     @on(OptionList.OptionSelected)
     def _take(self, event: OptionList.OptionSelected) -> None:

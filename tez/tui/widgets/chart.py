@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from math import isfinite
+from math import ceil, floor, isfinite
 from typing import Any, Self
 
 from rich.cells import cell_len, set_cell_size
@@ -19,7 +19,7 @@ from tez.tui.interface import plain, say
 from tez.tui.sheet import Sheet
 from tez.visible import visible
 
-_MOST_POINTS, _MOST_LINES, _TICKS = 2000, 6, 4
+_MOST_POINTS, _MOST_LINES, _TICKS = 2000, 6, 6
 _PALETTE = ("primary", "warning", "success", "error", "foreground", "secondary")
 _MARKERS = "•+x*o#"  # for screens without colour
 
@@ -52,13 +52,14 @@ class Shape:
         if not made or not 1 <= len(keys) <= 2:
             return None
         rows = sheet.reply.rows
+        if len({tuple(row[at] for at in keys) for row in rows}) < sheet.count:
+            return None
         time = next((at for at in keys if _tells_time(fields[at])), None)
         groups = [at for at in keys if at != time]
         is_line = (
             time is not None
             and len({row[time] for row in rows}) > 2
             and len({tuple(row[at] for at in groups) for row in rows}) <= _MOST_LINES
-            and len({tuple(row[at] for at in keys) for row in rows}) == sheet.count
         )
         return (
             cls(sheet, fields, made[-1], time, groups)
@@ -83,6 +84,7 @@ class Chart(PlotextPlot):
 
     def show(self, shape: Shape | None) -> None:
         self.shape = shape
+        self.styles.max_height = max(shape.sheet.count, 4) + 2 if shape and shape.time is None else None
         self.on_resize()
         self.refresh()
 
@@ -94,7 +96,7 @@ class Chart(PlotextPlot):
             self.border_title = plain(title)
 
     def render(self) -> RenderResult:
-        if self.shape is None or not self.shape.rows or self.size.height < 4 or self.size.width < 24:
+        if self.shape is None or not self.shape.rows or self.size.height < 3 or self.size.width < 24:
             return ""
         self.plt.clear_figure()
         self.plt.frame(False)
@@ -148,10 +150,20 @@ class Chart(PlotextPlot):
             [shape.spelled(each, time) for each in moments[::step]],
         )
         values = [float(row[shape.value]) for row in rows]
-        levels = [min(values) + (max(values) - min(values)) * tick / _TICKS for tick in range(_TICKS + 1)]
-        self.plt.yticks(levels, [shape.spelled(float(f"{level:.4g}"), shape.value) for level in levels])
+        levels = _round_levels(min(values), max(values))
+        self.plt.ylim(float(levels[0]), float(levels[-1]))
+        self.plt.yticks(list(map(float, levels)), [shape.spelled(level, shape.value) for level in levels])
         self.plt.xaxes(True, False)
         self.plt.yaxes(True, False)
+
+
+def _round_levels(low: float, high: float) -> list[Decimal]:
+    """Marks for the axis, at 1, 2 or 5 times a power of ten."""
+    rough = Decimal(str((high - low or abs(high) or 1) / _TICKS))
+    steps = (Decimal(digit).scaleb(rough.adjusted()) for digit in (1, 2, 5, 10))
+    step = next(step for step in steps if step >= rough)
+    first, last = floor(low / float(step)), ceil(high / float(step))
+    return [step * number for number in range(first, max(last, first + 1) + 1)]
 
 
 def _position(moment: object, rank: int) -> float:

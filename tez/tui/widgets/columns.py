@@ -11,7 +11,7 @@ from tez.table import Column, Table
 from tez.tui.interface import current_language, plain, say
 from tez.visible import visible
 
-_COMMONEST = 4
+_COMMONEST, _WIDTH = 30, 30
 
 
 def _described(column: Column) -> Content:
@@ -30,15 +30,15 @@ def _described(column: Column) -> Content:
         facts.append(counted("columns.distinct", column.distinct))
     if column.missing:
         facts.append(counted("columns.missing", column.missing))
-    lines = [plain(visible(column.name), "bold"), plain(" · ".join(facts), "$text-muted")]
+    lines = [plain(visible(column.name), "bold $text-primary"), plain(" · ".join(facts), "$foreground-muted")]
     if column.values:
-        more = ", …" if column.distinct > _COMMONEST else ""
-        lines.append(plain(", ".join(spelled(value)[:30] for value in column.values[:_COMMONEST]) + more))
+        commonest = plain(", ".join(map(spelled, column.values[:_COMMONEST])))
+        lines.append(commonest.truncate(_WIDTH * (2 if column.role == "category" else 1) - 4, ellipsis=True))
     elif column.minimum is not None and column.kind != "text":
         lines.append(plain(f"{spelled(column.minimum)} – {spelled(column.maximum)}"))
     if column.doubt:
         lines.append(plain(say("columns.doubtful"), "$text-warning"))
-    return Content("\n ").join(lines)
+    return Content("\n").join(lines)
 
 
 class ColumnPanel(OptionList):

@@ -118,6 +118,14 @@ class Completion(AutoComplete):
             return False
         return True
 
+    def action_show(self) -> None:
+        super().action_show()
+        self._box.border_title = say("question.completing")
+
+    def action_hide(self) -> None:
+        super().action_hide()
+        self._box.border_title = None
+
     def _listen_to_messages(self, event: events.Event) -> None:
         """The library hears a key only after the box has acted on it, so keys come through `take_key`."""
         if isinstance(event, Input.Changed):
@@ -129,7 +137,7 @@ class Completion(AutoComplete):
             return []
         _, found = self.names.completing(self.get_search_string(target_state))
         return [
-            DropdownItem(plain(name), plain(f"{owner}: " if owner else "", "$text-muted"))
+            DropdownItem(plain(name), plain(f"{owner}: " if owner else "", "$foreground-muted"))
             for name, owner in found
         ]
 

@@ -49,11 +49,16 @@ class Result(Vertical):
         self.view = view
         self.set_class(view == "preview", "preview")
         tabs = [self._tab(each) for each in views] if len(views) > 1 else []
-        self._tabs.update(Content(" ").join(tabs))
+        is_preview = view == "preview"
+        self._tabs.update(
+            plain(f" {caption}", "bold $text-warning") if is_preview else Content(" ").join(tabs)
+        )
         self._caption.update(plain(caption))
-        self._caption.display = bool(caption)
+        self._caption.display = bool(caption) and not is_preview
         self.grid.show(sheet)
-        self._chart.show(Shape.of(sheet) if sheet and view in ("result", "chart") else None)
+        self._chart.show(
+            Shape.of(sheet) if sheet and "chart" in views and view in ("result", "chart") else None
+        )
         if sheet and view == "plan":
             self._code.update(_plan_and_sql(sheet.reply, self.app.current_theme.dark))
         self.on_resize()
@@ -68,7 +73,7 @@ class Result(Vertical):
         )
         if sheet and figure:
             self._digits.update(figure)
-            self._label.update(plain(sheet.reply.columns[0]))
+            self._label.update(plain(f"{sheet.reply.columns[0]}: {figure}"))
         self.grid.styles.width = Grid.full_width(sheet) + 2 if sheet and is_beside else "1fr"
         self.grid.display = sheet is not None and not figure and view not in ("chart", "plan")
         self._chart.display = is_beside or view == "chart"
@@ -113,16 +118,15 @@ def _plan_and_sql(reply: Reply, is_dark: bool) -> Group:
         )
 
     steps = reply.plan.to_dict()["steps"] if reply.plan else []
-    parameters = reply.outcome.parameters if reply.outcome else ()
     return Group(
         Text(say("result.plan"), "bold"),
         code([json.dumps(step, ensure_ascii=False) for step in steps] or ["[]"], "json"),
         Text("\nSQL", "bold"),
-        code(
-            [
-                *(reply.sql or "").split("\n"),
-                *(f"-- ${at} = {value}" for at, value in enumerate(parameters, 1)),
-            ],
-            "sql",
-        ),
+        code(sql_lines(reply), "sql"),
     )
+
+
+def sql_lines(reply: Reply) -> list[str]:
+    parameters = reply.outcome.parameters if reply.outcome else ()
+    values = [visible(f"-- ${place} = {value}") for place, value in enumerate(parameters, 1)]
+    return [*(reply.sql or "").split("\n"), *values]
