@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from tez.guards.evidence import Evidence
 from tez.guards.reasons import Reason
 from tez.link import Links
+from tez.link.links import is_negation
 from tez.plan import expressions as x
 from tez.plan import steps as s
 
 Reasons = Iterator[Reason]
 _NEGATING_OPERATORS = ("!=", "not_in", "not_contains", "empty", "not_empty", "<=", ">=", "<")
-_NEGATING_ENDINGS = {"not", "without"}
 
 
 def _reason(code: str, **details: str) -> Reason:
@@ -46,11 +46,10 @@ def _is_covered(values: dict[str, tuple[str | int | float, ...]], evidence: Evid
 def hold_unused_negation(evidence: Evidence, links: Links) -> Reasons:
     if any(test.op in _NEGATING_OPERATORS or _is_no(test, evidence) for test in evidence.comparisons):
         return
-    inside_values = {index for literal in evidence.used_literals for index in literal.tokens if literal.kind == "value"}
+    inside_values = {index for literal in evidence.used_literals for index in literal.tokens if literal.negative}
     for index, token in enumerate(links.phrase.tokens):
-        is_negation = token.use == "negation" or _NEGATING_ENDINGS & set(token.endings)
         is_accounted = index in inside_values or (token.use == "negation" and index in evidence.used_tokens)
-        if is_negation and not is_accounted:
+        if is_negation(token) and not is_accounted:
             yield _reason("unused_negation", text=token.text)
 
 

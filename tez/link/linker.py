@@ -6,12 +6,12 @@ from decimal import Decimal
 
 from rapidfuzz import fuzz, process
 
-from tez.language import fold, read_question
+from tez.language import fold, read_label, read_question
 from tez.language.tokens import Token
 from tez.link.fields import fields_of
 from tez.link.knowledge import searches_text, unit_of
 from tez.link.labels import LabelIndex, Match
-from tez.link.links import SURE, Links, Literal, Mention, looks_like_name
+from tez.link.links import SURE, Links, Literal, Mention, is_negation, looks_like_name
 from tez.link.long_columns import candidate_values
 from tez.link.meanings import header_slots, question_slots
 from tez.link.values import Owner, ValueIndex
@@ -89,6 +89,8 @@ class Linker:
             for bound in (column.minimum, column.maximum)
             if str(bound)[:4].isdigit()
         ]
+        of_time = {column.name for column in self.table.columns if column.role in ("date", "year", "month")}
+        names = [name for name in names if name.owner not in of_time]
         for index, token in enumerate(tokens):
             if token.kind not in ("number", "period"):
                 continue
@@ -207,6 +209,8 @@ def _whole_value(span: frozenset[int], matches: list[Match[Owner]], best: float)
         terms = [match.owner[1] for match in found if isinstance(match.owner[1], Term)]
         top = max(found, key=lambda match: match.score)
         term = top.owner[1] if isinstance(top.owner[1], Term) else None
+        names = term.words if term else (str(top.owner[1]),)
+        literal.negative |= any(is_negation(token) for name in names for token in read_label(name))
         if term and term.op != "=":
             literal.terms[column] = Comparison(column=column, op=term.op, value=term.value)
             continue

@@ -41,6 +41,7 @@ class Literal:
     terms: dict[str, Comparison] = field(default_factory=dict)  # glossary conditions other than equality
     fragments: dict[str, str] = field(default_factory=dict)  # text found inside values
     partial: bool = False  # the words are only part of the value's name
+    negative: bool = False  # the value's own name has a negation in it: "not married"
     near: bool = False  # the words are only like the value's name
 
 
@@ -61,6 +62,13 @@ class Links:
 
     def is_name(self, index: int) -> bool:
         return looks_like_name(self.phrase.tokens, index)
+
+
+NEGATING_ENDINGS = frozenset(("not", "without"))
+
+
+def is_negation(token: Token) -> bool:
+    return token.use == "negation" or not NEGATING_ENDINGS.isdisjoint(token.endings)
 
 
 def looks_like_name(tokens: tuple[Token, ...], index: int) -> bool:

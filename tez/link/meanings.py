@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from tez.language import read_label, skeleton, synonyms
 from tez.language.tokens import Language, Token
 from tez.link.knowledge import unit_of
+from tez.link.links import is_negation
 
 LATER_SENSE, SYNONYM, PART_OF_SENSE, SAME_ROOT = 0.93, 0.8, 0.7, 0.82
 OPERATOR_WEIGHT, UNIT_WEIGHT, OPERATOR_AS_NAME = 0.4, 0.1, 0.74
@@ -22,7 +23,7 @@ class Slot:
     token: int
     start: int
     end: int
-    meanings: dict[str, float]  # how surely it means each; "=x" is a spelling, "~x" a root
+    meanings: dict[str, float]  # how surely it means each; "=x" is a spelling, "~x" a root, "!x" a negation
     weight: float = 1.0
     clause: int = 0  # a name never reaches across a comma or an "and"
     roams: bool = False  # may stand anywhere in the question
@@ -82,6 +83,9 @@ def _slots(tokens: Sequence[Token], widen: bool) -> list[Slot]:
             continue
         is_content = token.use == "content" and token.kind != "number"
         for meanings in [_as_name(token)] if widen and token.use != "content" else _meanings(token, widen):
+            if token.use == "content" and is_negation(token):
+                # "Without collateral" in a label is not found by "collateral".
+                meanings = {f"!{word}": sure for word, sure in meanings.items()} | (meanings if widen else {})
             slots.append(Slot(index, token.start, token.end, meanings, 1.0 if is_content else OPERATOR_WEIGHT, clause))
     return slots
 
@@ -95,7 +99,10 @@ def _as_name(operator: Token) -> dict[str, float]:
 def _meanings(token: Token, widen: bool) -> list[dict[str, float]]:
     shared = {f"={skeleton(form)}": 1.0 for form in (token.key, *token.stems)}
     if token.number is not None and token.period:
-        shared[f"={token.number}"] = 1.0
+        return [{f"={token.number}": 1.0}]
+    if widen and token.period and not token.period.startswith(("month-", "weekday-")):
+        # A whole date names no column, but its month may be a value.
+        return [shared | dict.fromkeys(token.senses[:1], SYNONYM * SYNONYM)]
     senses = token.senses or (token.key,)
     if token.kind == "quoted":
         return [shared]

@@ -56,6 +56,21 @@ class Period(BaseModel):
     def is_relative(self) -> bool:
         return self.recurring is None and not _FIXED.fullmatch(self.period)
 
+    def in_year(self, year: str) -> "Period":
+        """March becomes March of that year; any other period stays as it is."""
+        match self.recurring:
+            case ("month", number):
+                return Period(period=f"{year}-{number:02}")
+            case ("quarter" | "half" as part, number):
+                return Period(period=f"{year}-{part[0].upper()}{number}")
+            case ("day", number) if number != 229:
+                return Period(period=f"{year}-{self.period[4:]}")
+        return self
+
+    @property
+    def year(self) -> str | None:
+        return self.period[:4] if _FIXED.fullmatch(self.period) else None
+
     def bounds(self, report_date: date) -> tuple[date, date]:
         """The first and last day, both included. A recurring period has none."""
         try:

@@ -1,7 +1,7 @@
 """The one-token names by which the model points at columns and literals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from tez.link import Field, Links, Literal
@@ -27,11 +27,22 @@ class Handles:
 
 def assign_handles(table: Table, links: Links, previous: s.Plan | None) -> Handles:
     fields = dict(zip(COLUMN_HANDLES, _shortlist(links, previous), strict=False))
-    found = [*links.literals, *_carried_literals(previous, table)]
+    found = [*_in_year_of(previous, links.literals), *_carried_literals(previous, table)]
     literals: dict[str, Literal] = {}
     for kind, pool in _POOLS.items():
         literals |= zip(pool, (literal for literal in found if literal.kind == kind), strict=False)
     return Handles(table, fields, literals)
+
+
+def _in_year_of(previous: s.Plan | None, literals: Sequence[Literal]) -> Sequence[Literal]:
+    """After a question about May 2024, "and June?" is June 2024."""
+    years = {node.year for node in s.walk(previous) if isinstance(node, Period) and node.year}
+    if len(years) != 1:
+        return literals
+    return [
+        replace(each, period=Period(period=each.period).in_year(*years).period) if each.period else each
+        for each in literals
+    ]
 
 
 def _shortlist(links: Links, previous: s.Plan | None) -> Sequence[Field]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from tez.link import Links, Literal
+from tez.link.links import NEGATING_ENDINGS
 from tez.plan.period import Period
 from tez.plan.steps import Plan
 from tez.planner import base
@@ -55,9 +56,12 @@ def question_prompt(links: Links, handles: Handles, previous: Plan | None) -> li
     marks = _marks(links, handles)
     linked = links.linked_tokens
     constants = {index for literal in links.literals if literal.kind != "value" for index in literal.tokens}
+    negative = {index for literal in links.literals if literal.negative for index in literal.tokens}
     named = {index for literal in handles.literals.values() if literal.kind == "value" for index in literal.tokens}
     for index, token in enumerate(links.phrase.tokens):
-        if token.period and index not in constants:
+        if token.use == "negation" and index in negative:
+            pass
+        elif token.period and index not in constants:
             pieces.append("year" if token.number else (*token.senses, "date")[0])
         elif token.kind == "number":
             pieces += ["%"] * token.percent + ["th"] * token.ordinal
@@ -72,7 +76,8 @@ def question_prompt(links: Links, handles: Handles, previous: Plan | None) -> li
             pieces += [Own("<stranger>")] * (index not in linked and links.is_name(index))
         else:
             pieces.append(Own("<stranger>" if index not in linked and links.is_name(index) else "<unknown>"))
-        pieces += [*map(Own, marks[index]), *token.endings]
+        endings = [each for each in token.endings if index not in negative or each not in NEGATING_ENDINGS]
+        pieces += [*map(Own, marks[index]), *endings]
     return [*pieces, Own("<plan>")]
 
 
