@@ -139,9 +139,7 @@ async def test_a_taught_word_answers_the_question(using, sales):
     async with using(sales) as analyst:
         await analyst.enter("total zorblat")
         await analyst.press("ctrl+t")
-        if "Which word" in analyst.screen:
-            await analyst.choose("zorblat")
-        else:
+        if "Type the word" in analyst.screen:  # the model may guess an answer instead of asking
             await analyst.enter("zorblat")
         await analyst.choose("Choose a column")
         await analyst.choose("Amount")
@@ -184,3 +182,16 @@ async def test_the_language_switches_by_a_cyrillic_key_and_is_remembered(using, 
         assert analyst.app.theme == "gruvbox"
         await analyst.pilot.press("ctrl+й")
         assert analyst.app.return_code == 0
+
+
+async def test_a_word_is_taught_as_a_condition_and_then_completes(using, sales):
+    async with using(sales) as analyst:
+        await analyst.press("ctrl+t")
+        await analyst.enter("whopping")
+        await analyst.choose("Choose a value")
+        await analyst.choose("Amount")
+        await analyst.enter(">= 5000")
+        (term,) = analyst.app.conversation.session.table.glossary.terms
+        assert (term.column, term.op, term.value) == ("Amount", ">=", 5000)
+        await analyst.press(*"wh", "tab")
+        assert analyst.bench.box.value == "whopping "

@@ -46,7 +46,8 @@ def start(node: DOMNode, job: Callable[[], Awaitable[object]], group: str, only:
         except Exception as error:
             report(app, error)
 
-    node.run_worker(reporting, group=group, exclusive=only)
+    work: Callable[[], Any] = reporting  # mypy cannot match it to Textual's union of callables
+    node.run_worker(work, group=group, exclusive=only)
 
 
 def tell(app: App[Any], message: str) -> None:

@@ -1,12 +1,13 @@
 """Telling Tez something once: a reading, a verdict, the meaning of a word."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from textual.content import Content
 
 from tez.explain import format_cell
-from tez.memory import Case, Lesson, Stats, Tally, Tutor
+from tez.memory import Case, Lesson, Stats, Tally, Tutor, UnknownWord
 from tez.memory.lessons import OPERATORS
 from tez.reply import Option
 from tez.tui.dialogs import choose, confirm, prompt
@@ -17,7 +18,9 @@ from tez.tui.jobs import in_turn, tell
 if TYPE_CHECKING:
     from tez.tui.workbench import Workbench
 
-_CASES_LISTED, _DAYS_LISTED = 500, 7
+_CASES_LISTED, _DAYS_LISTED = 500, 5
+_LIKELY, _FEW_VALUES = 4, 50
+_WAYS = ("any_column", "any_value", "any_formula", "other_word")
 
 
 async def confirm_reading(bench: "Workbench", option: Option) -> None:
@@ -49,11 +52,15 @@ async def teach(bench: "Workbench") -> None:
     conversation, title = bench.conversation, say("command.teach")
     tutor, reply = Tutor(conversation.session), conversation.turn.reply
     unknown = await in_turn(tutor.suggest, reply)
-    words = [*((each.word, each.word) for each in unknown), (say("learn.other_word"), "")]
-    word = await choose(bench.app, title, words, say("learn.which_word")) if unknown else ""
-    word = await prompt(bench.app, title, say("learn.type_word")) if word == "" else word
-    likely = [lesson for each in unknown if each.word == word for lesson in (*each.values, *each.columns)]
-    lesson = await _choose_lesson(bench, word, likely) if word else None
+    found: UnknownWord | str | None = unknown[0] if len(unknown) == 1 else ""
+    if len(unknown) > 1:
+        words: list[tuple[str, UnknownWord | str]] = [(each.word, each) for each in unknown]
+        found = await choose(
+            bench.app, title, [*words, (say("learn.other_word"), "")], say("learn.which_word")
+        )
+    if found is None:
+        return
+    lesson = await (_choose_lesson(bench, found) if isinstance(found, UnknownWord) else _typed_word(bench))
     if lesson is None:
         return
     taught = await in_turn(tutor.teach, lesson)
@@ -65,26 +72,42 @@ async def teach(bench: "Workbench") -> None:
         bench.take_turn(lambda: conversation.ask_again(reply), reply.question)
 
 
-async def _choose_lesson(bench: "Workbench", word: str, likely: list[Lesson]) -> Lesson | None:
-    title, table = say("learn.means", word=word), bench.conversation.session.table
-    choices: list[tuple[str | Content, Lesson | str]] = [
+async def _typed_word(bench: "Workbench") -> Lesson | None:
+    word = await prompt(bench.app, say("command.teach"), say("learn.type_word"))
+    return await _choose_lesson(bench, UnknownWord(word, (), ())) if word else None
+
+
+def _listed(lessons: Iterable[Lesson]) -> list[tuple[str | Content, Lesson | str]]:
+    return [
         (say("learn.column", column=each.column) if each.value is None else each.meaning, each)
-        for each in likely
+        for each in lessons
     ]
-    choices += [(plain(say(f"learn.any_{kind}"), "italic"), kind) for kind in ("column", "value", "formula")]
+
+
+async def _choose_lesson(bench: "Workbench", unknown: UnknownWord) -> Lesson | None:
+    """The likeliest meanings, then the longer ways, then every code and category for the search to find."""
+    word, table = unknown.word, bench.conversation.session.table
+    title, likely = say("learn.means", word=word), (*unknown.values[:_LIKELY], *unknown.columns[:_LIKELY])
+    choices = _listed(likely)
+    choices += [(plain(say(f"learn.{way}"), "italic"), way) for way in _WAYS]
+    few = [column for column in table.columns if column.distinct <= _FEW_VALUES]
+    values = (Lesson(word, column.name, str(value)) for column in few for value in column.values)
+    choices += _listed(each for each in values if each not in likely)
     chosen = await choose(bench.app, title, choices)
     if not isinstance(chosen, str):
         return chosen
-    if chosen == "formula":
+    if chosen == "other_word":
+        return await _typed_word(bench)
+    if chosen == "any_formula":
         formula = await prompt(bench.app, title, say("learn.type_formula"))
         return Lesson(word, formula=formula) if formula else None
     column = await choose(bench.app, title, [(each.name, each) for each in table.columns])
-    if column is None or chosen == "column":
+    if column is None or chosen == "any_column":
         return Lesson(word, column.name) if column else None
     lesson = Lesson(word, column.name)
     if column.values:
-        values = [(f"{column.name} = {value}", replace(lesson, value=str(value))) for value in column.values]
-        return await choose(bench.app, title, values)
+        cells = [(f"{column.name} = {value}", replace(lesson, value=str(value))) for value in column.values]
+        return await choose(bench.app, title, cells)
     typed = await prompt(bench.app, title, say("learn.type_value", column=column.name))
     if typed is None:
         return None

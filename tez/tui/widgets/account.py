@@ -81,6 +81,8 @@ class Account(VerticalScroll):
             ]
             if any(reason.code == "doubtful_column" for reason in reply.reasons):
                 lines.insert(len(reply.messages), key_hint("notices"))
+            if any(reason.details.get("words") or reason.code == "unknown_code" for reason in reply.reasons):
+                lines.insert(len(reply.messages), key_hint("teach"))
             if turn.in_force:
                 steps = " ".join(explain_plan(turn.in_force, table, reply.language))
                 after = [plain(say("account.in_force", steps=steps), "$foreground-muted")]

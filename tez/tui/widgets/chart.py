@@ -122,12 +122,12 @@ class Chart(PlotextPlot):
         ]
         places = [float(self.size.height - place) for place in range(len(rows))]
         values = [float(row[shape.value]) for row in rows]
+        self.plt.scatter([0], [1], marker=" ")  # plotext draws no labels on an empty plot
         for place, value in zip(places, values, strict=True):
             if value:
                 self.plt.plot(
                     [0, value], [place, place], marker="▇", color=self._colour(0 if value > 0 else 3)
                 )
-        self.plt.scatter([0], [1], marker=" ")  # plotext draws no labels on an empty plot
         self.plt.xlim(min(0, *values), max(0, *values) or (0 if min(values) else 1))
         self.plt.ylim(1, self.size.height)
         self.plt.yticks(places, labels)

@@ -7,11 +7,12 @@ from textual.widgets import OptionList
 
 from tez.engine import Field
 from tez.explain import format_cell
+from tez.explain.texts import texts_for
 from tez.table import Column, Table
 from tez.tui.interface import current_language, plain, say
 from tez.visible import visible
 
-_COMMONEST, _WIDTH = 30, 30
+_COMMONEST, _LINE, _TWO_LINES = 30, 28, 50
 
 
 def _described(column: Column) -> Content:
@@ -21,7 +22,7 @@ def _described(column: Column) -> Content:
         )
 
     def counted(key: str, count: int) -> str:
-        return say(key, count=format_cell(count, current_language()))
+        return say(key, count=texts_for(current_language()).figure(f"{count:,}"))
 
     facts = [say(f"role.{column.role}")]
     if column.unit and column.unit not in column.name:
@@ -33,7 +34,7 @@ def _described(column: Column) -> Content:
     lines = [plain(visible(column.name), "bold $text-primary"), plain(" · ".join(facts), "$foreground-muted")]
     if column.values:
         commonest = plain(", ".join(map(spelled, column.values[:_COMMONEST])))
-        lines.append(commonest.truncate(_WIDTH * (2 if column.role == "category" else 1) - 4, ellipsis=True))
+        lines.append(commonest.truncate(_TWO_LINES if column.role == "category" else _LINE, ellipsis=True))
     elif column.minimum is not None and column.kind != "text":
         lines.append(plain(f"{spelled(column.minimum)} – {spelled(column.maximum)}"))
     if column.doubt:

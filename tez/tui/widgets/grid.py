@@ -2,6 +2,7 @@
 
 import textwrap
 from bisect import bisect_right
+from functools import lru_cache
 from itertools import accumulate
 from typing import ClassVar
 
@@ -75,23 +76,14 @@ class Grid(ScrollView, can_focus=True):
         self.post_message(self.CursorMoved())
 
     @staticmethod
-    def full_width(sheet: Sheet) -> int:
-        """With each header on one line."""
-        columns = zip(sheet.reply.columns, sheet.widths, strict=True)
-        widths = (max(cell_len(name), width.total) + 2 for name, width in columns)
-        return len(str(sheet.count)) + 2 + sum(widths)
+    def width_needed(sheet: Sheet, wraps_headers: bool) -> int:
+        return _gutter(sheet) + sum(_columns(sheet, wraps_headers)[1])
 
     def _measure(self) -> None:
         if sheet := self.sheet:
-            is_crowded = self.full_width(sheet) > self.size.width - 1
-            widths, self._headers = [], []
-            for name, width in zip(map(visible, sheet.reply.columns), sheet.widths, strict=True):
-                cells = width.total
-                lines = _header_lines(name, cells) if is_crowded else [name]
-                self._headers.append(lines)
-                widths.append(max(cells, *map(cell_len, lines)) + 2)
+            self._headers, widths = _columns(sheet, self.width_needed(sheet, False) >= self.size.width)
             self._edges = [0, *accumulate(widths)]
-            self._gutter = len(str(sheet.count)) + 2
+            self._gutter = _gutter(sheet)
             self._header_height = max(map(len, self._headers), default=1)
         self.virtual_size = (
             Size(self._gutter + self._edges[-1], sheet.count + self._header_height) if sheet else Size()
@@ -178,6 +170,21 @@ class Grid(ScrollView, can_focus=True):
                 self.action_choose()
 
 
+def _gutter(sheet: Sheet) -> int:
+    return len(str(sheet.count)) + 2
+
+
+def _columns(sheet: Sheet, wraps_headers: bool) -> tuple[list[list[str]], list[int]]:
+    """Each column's header as lines, and its width."""
+    cells = [width.total for width in sheet.widths]
+    names = zip(map(visible, sheet.reply.columns), cells, strict=True)
+    headers = [_header_lines(name, width) if wraps_headers else [name] for name, width in names]
+    return headers, [
+        max(width, *map(cell_len, lines)) + 2 for width, lines in zip(cells, headers, strict=True)
+    ]
+
+
+@lru_cache(maxsize=4096)
 def _header_lines(name: str, cell_width: int) -> list[str]:
     """In two lines, as narrow as its words allow."""
     for width in range(max(cell_width, len(name) // 2, 1), _WIDEST_HEADER):

@@ -4,13 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import Literal
 
-from rich.console import Group
-from rich.syntax import Syntax
-from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
+from textual.highlight import highlight
 from textual.widgets import Digits, Static
 
 from tez.explain import format_cell, text
@@ -60,25 +58,26 @@ class Result(Vertical):
             Shape.of(sheet) if sheet and "chart" in views and view in ("result", "chart") else None
         )
         if sheet and view == "plan":
-            self._code.update(_plan_and_sql(sheet.reply, self.app.current_theme.dark))
+            self._code.update(_plan_and_sql(sheet.reply))
         self.on_resize()
         self._show_place()
 
     def on_resize(self) -> None:
         sheet, view = self.grid.sheet, self.view
         figure = self._single_number(sheet) if sheet and view == "result" else None
-        is_beside = bool(sheet and self._chart.shape) and view == "result"
-        is_beside = (
-            is_beside and sheet is not None and Grid.full_width(sheet) + _NARROWEST_CHART <= self.size.width
-        )
+        width = self._width_beside_chart(sheet) if sheet and self._chart.shape and view == "result" else None
         if sheet and figure:
             self._digits.update(figure)
             self._label.update(plain(f"{sheet.reply.columns[0]}: {figure}"))
-        self.grid.styles.width = Grid.full_width(sheet) + 2 if sheet and is_beside else "1fr"
+        self.grid.styles.width = width or "1fr"
         self.grid.display = sheet is not None and not figure and view not in ("chart", "plan")
-        self._chart.display = is_beside or view == "chart"
+        self._chart.display = bool(width) or view == "chart"
         self._figure.display = bool(figure)
         self._plan.display = view == "plan"
+
+    def _width_beside_chart(self, sheet: Sheet) -> int | None:
+        widths = (Grid.width_needed(sheet, wraps) + 2 for wraps in (False, True))
+        return next((width for width in widths if width + _NARROWEST_CHART <= self.size.width), None)
 
     def _single_number(self, sheet: Sheet) -> str | None:
         row = sheet.row(0)
@@ -110,19 +109,14 @@ class Result(Vertical):
         self.grid.border_subtitle = plain(cell if is_cut else "")
 
 
-def _plan_and_sql(reply: Reply, is_dark: bool) -> Group:
-    def code(lines: Sequence[str], lexer: str) -> Syntax:
-        theme = "ansi_dark" if is_dark else "ansi_light"
-        return Syntax(
-            "\n".join(map(visible, lines)), lexer, theme=theme, word_wrap=True, background_color="default"
-        )
+def _plan_and_sql(reply: Reply) -> Content:
+    def code(lines: Sequence[str], language: str) -> Content:
+        return highlight("\n".join(map(visible, lines)), language=language)
 
     steps = reply.plan.to_dict()["steps"] if reply.plan else []
-    return Group(
-        Text(say("result.plan"), "bold"),
-        code([json.dumps(step, ensure_ascii=False) for step in steps] or ["[]"], "json"),
-        Text("\nSQL", "bold"),
-        code(sql_lines(reply), "sql"),
+    plan = code([json.dumps(step, ensure_ascii=False) for step in steps], "json")
+    return Content("\n").join(
+        [plain(say("result.plan"), "bold"), plan, plain("\nSQL", "bold"), code(sql_lines(reply), "sql")]
     )
 
 
