@@ -19,7 +19,6 @@ from tez.plan.expressions import Measure
 from tez.plan.steps import GroupAndTotal, GroupArgs, Plan
 from tez.planner.models import Model, find_model
 from tez.planner.proposal import Proposal
-from tez.planner.store import Adapter
 from tez.reply import Reply
 from tez.review import Reviewer, answered, held
 from tez.table import Glossary, Table
@@ -108,10 +107,6 @@ class Session:
     @cached_property
     def model(self) -> Model:
         return find_model(self._model)
-
-    @cached_property
-    def adapter(self) -> Adapter:
-        return Adapter.find(self._model)
 
     @cached_property
     def reviewer(self) -> Reviewer:

@@ -53,7 +53,7 @@ class LocalNetwork:
         memory: Any = llama_cpp.llama_get_memory(llama.ctx)
         llama.n_tokens = llama.longest_token_prefix(llama.input_ids[: llama.n_tokens].tolist(), tokens[:-1])
         if not llama_cpp.llama_memory_seq_rm(memory, 0, llama.n_tokens, -1):
-            llama.reset()  # a recurrent model cannot step back
+            llama.reset()  # type: ignore[no-untyped-call]  # a recurrent model cannot step back
         try:
             llama.eval(tokens[llama.n_tokens :])
         except RuntimeError as error:

@@ -47,12 +47,9 @@ def request(links: Links, handles: Handles, previous: Plan | None) -> str:
     listed = _listed_values(handles)
     lines = ["Table:", *(_column(handle, field, handles, listed) for handle, field in handles.fields.items())]
     lines += _glossary(handles)
-    lines += _previous_plan(previous, handles)
+    lines += _previous_plan(previous, handles, listed)
     lines.append(f"Question: {' '.join(links.question.split())}")
-    if links.phrase.language != "en":
-        lines.append(f"Word by word: {' '.join(_glosses(links))}")
-    if hints := [*_mentions(links, handles), *_literals(links, handles, listed)]:
-        lines.append(f"Links: {'; '.join(hints)}")
+    lines.append(f"Linked: {' '.join(_linked_words(links, handles))}")
     return "\n".join(lines).encode("utf-8", "replace").decode()
 
 
@@ -79,7 +76,7 @@ def _column(handle: str, field: Field, handles: Handles, listed: dict[str, str])
     column = field.column
     known = (field.name, *field.labels)
     meanings = [*field.labels[1:], *([] if field.gloss in map(str.lower, known) else [field.gloss])]
-    facts = ["snapshot date" if field.name == handles.table.snapshot_column else column.role]
+    facts: list[str] = ["snapshot date" if field.name == handles.table.snapshot_column else column.role]
     if column.unit:
         facts.append(f"in {_quoted(column.unit)}")
     if any(meanings):
@@ -112,43 +109,44 @@ def _glossary(handles: Handles) -> Iterator[str]:
         yield f"Glossary: {'; '.join(terms)}"
 
 
-def _previous_plan(previous: Plan | None, handles: Handles) -> Iterator[str]:
+def _previous_plan(previous: Plan | None, handles: Handles, listed: dict[str, str]) -> Iterator[str]:
+    if previous is None:
+        return
     try:
-        if previous:
-            yield f"Previous plan: {' '.join(spell(previous, handles, carried_only=True))}"
+        words = " ".join(spell(previous, handles, carried_only=True))
     except Inexpressible:
         return
+    carried = {handle: _carried(each, listed) for handle, each in handles.literals.items() if not each.tokens}
+    meanings = ", ".join(f"{handle} is {meaning}" for handle, meaning in carried.items() if meaning)
+    yield f"Previous plan: {words}{meanings and f' ({meanings})'}"
 
 
-def _glosses(links: Links) -> Iterator[str]:
-    for token in links.phrase.tokens:
-        yield from filter(None, [token.gloss if token.kind == "word" and token.known else token.text])
-        yield from (f"({ending})" for ending in token.endings)
+def _carried(literal: Literal, listed: dict[str, str]) -> str:
+    """A cell outside the listed categories is never shown."""
+    if literal.kind != "value":
+        return literal.period or f"{literal.number:f}"
+    return next((_quoted(values[0]) for name, values in literal.values.items() if name in listed), "")
 
 
-def _mentions(links: Links, handles: Handles) -> Iterator[str]:
-    named: dict[frozenset[int], list[str]] = defaultdict(list)
+def _linked_words(links: Links, handles: Handles) -> Iterator[str]:
+    """The question word by word in English, with handles in brackets after the words that they stand for."""
+    marks: dict[int, list[str]] = defaultdict(list)
     for mention in links.mentions:
         if handle := handles.of_column(mention.column):
-            named[mention.tokens].append(handle if mention.is_sure else f"maybe {handle}")
-    for tokens in sorted(named, key=min):
-        yield f"{_quoted(links.text_of(tokens))} is {' or '.join(dict.fromkeys(named[tokens]))}"
-
-
-def _literals(links: Links, handles: Handles, listed: dict[str, str]) -> Iterator[str]:
+            marks[max(mention.tokens)].append(handle if mention.is_sure else f"maybe {handle}")
     for handle, literal in handles.literals.items():
-        if literal.kind == "value":
-            yield f"{handle} is {_value(literal, links, handles, listed)}"
-        else:
-            yield f"{handle} is {literal.period or f'{literal.number:f}' + '%' * literal.percent}"
+        if literal.tokens:
+            marks[max(literal.tokens)] += _places(handle, literal, handles)
+    for index, token in enumerate(links.phrase.tokens):
+        is_foreign = links.phrase.language != "en" and token.kind == "word" and token.known
+        yield from filter(None, [token.gloss if is_foreign else token.period or token.text, *token.endings])
+        if marks[index]:
+            yield f"[{' or '.join(dict.fromkeys(marks[index]))}]"
 
 
-def _value(literal: Literal, links: Links, handles: Handles, listed: dict[str, str]) -> str:
-    """In the question's words, not the cell's: a cell outside the listed categories is never shown."""
+def _places(handle: str, literal: Literal, handles: Handles) -> list[str]:
+    if literal.kind != "value":
+        return [handle]
     held = [*literal.values, *literal.terms]
-    place = "a value of" if held else "text inside"
-    columns = " or ".join(filter(None, map(handles.of_column, held or literal.fragments)))
-    if literal.tokens:
-        return f"{_quoted(links.text_of(literal.tokens))}, {place} {columns}"
-    cells = [values[0] for name, values in literal.values.items() if name in listed]
-    return f"{_quoted(cells[0]) if cells else 'from the previous plan'}, {place} {columns}"
+    columns = filter(None, map(handles.of_column, held or literal.fragments))
+    return [f"{column} {'=' if held else 'contains'} {handle}" for column in columns]
