@@ -84,7 +84,7 @@ def _quantise(source: Path, target: Path, quantisation: str) -> None:
     settings = llama_cpp.llama_model_quantize_default_params()
     settings.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_MOSTLY_{quantisation}")
     settings.nthread = thread_count()
-    if llama_cpp.llama_model_quantize(str(source).encode(), str(target).encode(), settings):  # type: ignore[arg-type]
+    if llama_cpp.llama_model_quantize(str(source).encode(), str(target).encode(), settings):
         raise RuntimeError(f"llama.cpp could not quantise {source}")
 
 
