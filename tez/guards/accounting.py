@@ -1,15 +1,19 @@
 """Holds plans that leave part of the question out, or that guessed at a name."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tez.guards.evidence import Evidence
 from tez.guards.reasons import Reason
 from tez.link import Links
+from tez.link.knowledge import is_grouped_by
 from tez.link.links import is_negation
 from tez.plan import expressions as x
 from tez.plan import steps as s
+from tez.table.units import currency_named
 
 Reasons = Iterator[Reason]
+_KEY_ROLES = ("category", "code")
 _NEGATING_OPERATORS = ("!=", "not_in", "not_contains", "empty", "not_empty", "<=", ">=", "<")
 
 
@@ -84,7 +88,37 @@ def _is_foreign(index: int, evidence: Evidence, links: Links) -> bool:
     return links.is_name(index) and not is_currency
 
 
-RULES = (hold_guessed_name, hold_unknown_name, hold_unused_literal, hold_unused_negation)
+def hold_other_currency(evidence: Evidence, links: Links) -> Reasons:
+    """500 dollars cannot be compared with a column of soums."""
+    tokens = links.phrase.tokens
+    units = [evidence.table.column(name).unit or "" for name in s.columns_used(tuple(evidence.comparisons))]
+    codes = {code.lower() for unit in units for word in unit.split() if (code := currency_named(word))}
+    for number, token in pairwise(tokens) if codes else ():
+        code = next(filter(None, map(currency_named, (token.text, *token.senses))), None)
+        if number.kind == "number" and code and code.lower() not in codes and token.place_or_currency:
+            is_condition = tokens.index(token) in evidence.used_tokens
+            yield from () if is_condition else [_reason("unused_literal", text=token.text)]
+
+
+def hold_unused_column(evidence: Evidence, links: Links) -> Reasons:
+    """A column named beside "by" or "each" asks for a row for each of its values."""
+    totals = [step.args for step in evidence.plan.steps if isinstance(step, s.GroupAndTotal)]
+    kinds = {field.name: field.column.role for field in links.fields}
+    for mention in links.mentions if totals else ():
+        if not mention.is_sure or mention.tokens & evidence.used_tokens or kinds[mention.column] not in _KEY_ROLES:
+            continue
+        if is_grouped_by(links.phrase, min(mention.tokens), max(mention.tokens)):
+            yield _reason("unused_column", text=links.text_of(mention.tokens), column=mention.column)
+
+
+RULES = (
+    hold_guessed_name,
+    hold_unknown_name,
+    hold_unused_literal,
+    hold_unused_negation,
+    hold_unused_column,
+    hold_other_currency,
+)
 
 
 def account(evidence: Evidence) -> list[Reason]:

@@ -21,6 +21,8 @@ def suggested_plans(plan: s.Plan, reasons: Sequence[Reason]) -> Iterator[s.Plan]
             yield _also_by(plan, dated)
         elif reason.code == "mixed_currencies":
             yield _also_by(plan, details["currency_column"])
+        elif reason.code == "across_sources":
+            yield _also_by(plan, details["column"])
         elif reason.code == "ambiguous_value":
             values = details["values"].splitlines()
             for chosen in [*((value,) for value in values), tuple(values)]:

@@ -63,7 +63,11 @@ def _borrow_years(literals: list[Literal], words: Sequence[Word]) -> None:
         lender, lent = min(lenders, key=lambda pair: abs(pair[0].first - literal.after))
         year, later = lent.year or 0, literal.first > lender.first
         joint = _joint(*((lender, literal) if later else (literal, lender)), words)
-        if joint in _SPANNING and lent.unit == literal.moment.unit:
+        opening = lender if later else literal
+        opened = "from" in opening.endings or any("from" in w.token.senses for w in words[: opening.first][-1:])
+        # "October 2025 to September" without a "from" compares two months of one year.
+        is_span = joint in _SPANNING and (joint != "to" or opened or not later)
+        if is_span and lent.unit == literal.moment.unit:
             # "November to February 2021" starts in 2020.
             gap = literal.moment.number - lent.number
             year += (later and gap < 0) - (not later and gap > 0)

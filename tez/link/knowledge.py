@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from tez.language.tokens import Token
+from tez.language.tokens import Phrase, Token
 from tez.resources import resource
 
 
@@ -16,6 +16,13 @@ def _data() -> dict[str, Any]:
 
 def searches_text(tokens: Iterable[Token]) -> bool:
     return any(word in _data()["text_search"] for token in tokens for word in (token.gloss, *token.senses[:1]))
+
+
+def is_grouped_by(phrase: Phrase, first: int, last: int) -> bool:
+    """Whether the words from `first` to `last` stand where a grouping's key does."""
+    places = _data()["grouping"][phrase.language[:2]]
+    before, after = phrase.tokens[:first][-1:], phrase.tokens[last + 1 :][:1]
+    return any(token.gloss in places[side] for side, near in (("before", before), ("after", after)) for token in near)
 
 
 def implied_measures() -> list[dict[str, Any]]:

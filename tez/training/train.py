@@ -23,7 +23,7 @@ from tez.training.packing import NO_TARGET, Row, rows
 SOURCE_WEIGHTS = {"written": 1.4, "generated": 0.6, "corpora": 0.7}
 _PASSES_A_STEP, _ROWS_A_PASS = 4, 2
 _WARM_UP, _DECAYING_SHARE = 30, 0.55
-_SAVE_EVERY, _REPORT_EVERY = 50, 25
+_SAVE_EVERY = _REPORT_EVERY = 25
 
 
 def _mixed_rows(folder: Path, chance: random.Random) -> Iterator[Row]:
@@ -34,6 +34,13 @@ def _mixed_rows(folder: Path, chance: random.Random) -> Iterator[Row]:
     while True:
         (source,) = chance.choices(list(streams), shares)
         yield next(streams[source])
+
+
+def _prepare_thread() -> None:
+    # A pass for each core, not threads within a pass: those wait for each other whenever the machine is busy.
+    torch.set_num_threads(1)
+    # A sure model has vanishing gradients, and the CPU is very slow on subnormal numbers.
+    torch.set_flush_denormal(True)
 
 
 def _pass(network: Network, batch: list[Row]) -> tuple[tuple[Tensor, ...], float, int]:
@@ -60,8 +67,7 @@ def _save(network: Network, optimiser: torch.optim.Optimizer, step: int, folder:
 @click.option("--start-from", type=click.Path(exists=True, path_type=Path), help="An adapter to go on from.")
 @click.option("--seed", default=0, show_default=True)
 def main(folder: Path, steps: int, rate: float, start_from: Path | None, seed: int) -> None:
-    # A pass for each core, not threads within a pass: those wait for each other whenever the machine is busy.
-    torch.set_num_threads(1)
+    _prepare_thread()
     network = Network(seed)
     saved = torch.load(folder / "checkpoint.pt") if (folder / "checkpoint.pt").exists() else {}
     if saved or start_from:
@@ -75,7 +81,7 @@ def main(folder: Path, steps: int, rate: float, start_from: Path | None, seed: i
     network.merge()
     _pass(network, [next(stream) for _ in range(_ROWS_A_PASS)])  # compiles, before any thread needs it
     loss, seen, since = 0.0, 0, time.monotonic()
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _PASSES_A_STEP), initializer=partial(torch.set_num_threads, 1)) as pool:
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _PASSES_A_STEP), initializer=_prepare_thread) as pool:
         for step in range(done + 1, steps + 1):
             batches = [[next(stream) for _ in range(_ROWS_A_PASS)] for _ in range(_PASSES_A_STEP)]
             slopes, losses, counts = zip(*pool.map(partial(_pass, network), batches), strict=True)
