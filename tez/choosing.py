@@ -13,7 +13,7 @@ _SURE = 0.9
 _OTHER_DECODES = 4
 _ROWS_COMPARED = 50
 # Reasons that show a plan to be a misreading, as against a true reading with a doubtful result.
-_RULING_OUT = {"unused_literal", "unused_column", "unused_negation", "meaningless_sum", "grouping_changed_nothing", "plan_failed"}
+_RULING_OUT = {"unused_literal", "unused_column", "operator_mismatch", "unused_negation", "meaningless_sum", "grouping_changed_nothing", "plan_failed"}
 
 
 def choose(reviewer: Reviewer, proposals: Iterator[Proposal], links: Links, previous: Plan | None) -> Reply:

@@ -6,10 +6,11 @@ from itertools import pairwise
 from tez.guards.evidence import Evidence
 from tez.guards.reasons import Reason
 from tez.link import Links
-from tez.link.knowledge import is_grouped_by
+from tez.link.knowledge import demands, is_grouped_by
 from tez.link.links import is_negation
 from tez.plan import expressions as x
 from tez.plan import steps as s
+from tez.plan.spelling import Speller
 from tez.table.units import currency_named
 
 Reasons = Iterator[Reason]
@@ -111,12 +112,24 @@ def hold_unused_column(evidence: Evidence, links: Links) -> Reasons:
             yield _reason("unused_column", text=links.text_of(mention.tokens), column=mention.column)
 
 
+def hold_unmet_operator(evidence: Evidence, links: Links) -> Reasons:
+    written, tokens = set(Speller().plan(evidence.plan)), links.phrase.tokens
+    for index, token in enumerate(tokens):
+        is_negated = any(map(is_negation, tokens[max(index - 1, 0) : index + 2]))  # "not the average, the total"
+        if index in evidence.used_tokens or is_negated:
+            continue
+        with_next = " ".join(each.gloss for each in tokens[index : index + 2])
+        if any(written.isdisjoint(words) for gloss in {token.gloss, with_next} for words in demands(gloss)):
+            yield _reason("operator_mismatch", text=token.text)
+
+
 RULES = (
     hold_guessed_name,
     hold_unknown_name,
     hold_unused_literal,
     hold_unused_negation,
     hold_unused_column,
+    hold_unmet_operator,
     hold_other_currency,
 )
 

@@ -44,6 +44,13 @@ def _read(text_lines: Iterator[str] | list[str], source: Source, use: Use = "con
             yield Entry(spelled.strip(" .").replace("ё", "е"), meaning, source, use)
 
 
+@cache
+def town_senses() -> frozenset[str]:
+    """The English for the lexicon's own places, some of which are also ordinary words."""
+    paths = (lexicon_path(tongue) / "places.txt" for tongue in ("uz", "ru"))
+    return frozenset(entry.senses[0] for path in paths for entry in _read(lines(path), "subject"))
+
+
 def _entries(tongue: Tongue) -> Iterator[Entry]:
     folder = lexicon_path(tongue)
     _, *sections = _USE_HEADING.split((folder / "grammar.txt").read_text(encoding="utf-8"))

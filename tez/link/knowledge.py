@@ -1,7 +1,7 @@
 """What linking knows about words, from domains/lexicon/linking.toml."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -23,6 +23,19 @@ def is_grouped_by(phrase: Phrase, first: int, last: int) -> bool:
     places = _data()["grouping"][phrase.language[:2]]
     before, after = phrase.tokens[:first][-1:], phrase.tokens[last + 1 :][:1]
     return any(token.gloss in places[side] for side, near in (("before", before), ("after", after)) for token in near)
+
+
+def demands(gloss: str) -> list[list[str]]:
+    """Sets of the notation's words; a plan for a question with this gloss has a word of each."""
+    return [demand["words"] for demand in _data()["demands"] if gloss in demand["glosses"]]
+
+
+def is_below_zero(before: Sequence[Token]) -> bool:
+    """Whether the words before a number give it a sign: "below minus 5", but not "price minus 5"."""
+    signs = _data()["signs"]
+    if not before or before[-1].gloss not in signs["negative"]:
+        return False
+    return len(before) == 1 or before[-2].use != "content" or before[-2].gloss.endswith(signs["comparative"])
 
 
 def implied_measures() -> list[dict[str, Any]]:

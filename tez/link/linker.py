@@ -2,23 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from rapidfuzz import fuzz, process
 
 from tez.language import fold, read_label, read_question
 from tez.language.tokens import Token
 from tez.link.fields import fields_of
-from tez.link.knowledge import searches_text, unit_of
+from tez.link.knowledge import is_below_zero, searches_text, unit_of
 from tez.link.labels import LabelIndex, Match
 from tez.link.links import SURE, Links, Literal, Mention, is_negation, looks_like_name
 from tez.link.long_columns import candidate_values
 from tez.link.meanings import header_slots, question_slots
+from tez.link.units import spans
 from tez.link.values import Owner, ValueIndex
 from tez.plan.expressions import Comparison
-from tez.table import Column, Table, Term
+from tez.table import Table, Term
 
-Number = int | float | Decimal
 _MAX_COLUMNS_A_WORD = 4
 _MAX_VALUES_A_NAME = 3
 _WEAKEST = 0.2
@@ -99,12 +98,12 @@ class Linker:
                 continue
             if token.period and token.number and not years and any(index in name.tokens for name in names):
                 continue
-            slack = 1 if any(_spans(column, token) for column in self.table.columns) else 30
+            slack = 1 if any(spans(column, token.number) for column in self.table.columns) else 30
             is_year = token.period and years and min(years) - slack <= (token.number or 0) <= max(years) + slack
             yield Literal(
                 "period" if token.kind == "period" or is_year else "number",
                 frozenset([index]),
-                token.number,
+                -token.number if token.number and is_below_zero(tokens[:index]) else token.number,
                 token.multiplied,
                 token.percent,
                 token.period,
@@ -131,13 +130,6 @@ class Linker:
                 literal.fragments |= dict.fromkeys(columns, text)
                 added += [] if literal.tokens in by_span else [literal]
         return added
-
-
-def _spans(column: Column, token: Token) -> bool:
-    """Whether a number could be a quantity of this column."""
-    low, high = column.minimum, column.maximum
-    is_quantity = column.role in ("amount", "balance", "rate") and token.number is not None
-    return is_quantity and isinstance(low, Number) and isinstance(high, Number) and low <= (token.number or 0) <= high
 
 
 def _is_outdone_by_columns(value: Match[Owner], names: list[Match[str]]) -> bool:

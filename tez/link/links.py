@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Literal as OneOf
 
 from tez.language import is_place_or_currency
+from tez.language.lexicon import town_senses
 from tez.language.tokens import Phrase, Token
 from tez.link.fields import Field
 from tez.plan.expressions import Comparison
@@ -77,5 +78,6 @@ def looks_like_name(tokens: tuple[Token, ...], index: int) -> bool:
         return False
     if index and tokens[index - 1].kind == "number" and token.known and not token.text.istitle():
         return False  # a unit: 5 mln so'm, 200 USD
+    is_ordinary = token.known and town_senses().isdisjoint(token.senses[:1])
     starts_sentence = index == 0 or all(each.text[:1].isupper() for each in tokens if each.kind == "word")
-    return (token.text[0].isupper() and not (starts_sentence and token.known)) or is_place_or_currency(token)
+    return (token.text[0].isupper() and not (starts_sentence and is_ordinary)) or is_place_or_currency(token)

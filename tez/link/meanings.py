@@ -109,7 +109,7 @@ def _meanings(token: Token, widen: bool) -> list[dict[str, float]]:
     for rank, sense in enumerate(senses):
         strength = LATER_SENSE if rank else 1.0
         _add(shared, sense, strength, widen)
-        if rank and " " in sense:
+        if rank and " " in sense and " " not in senses[0]:
             for word in _content_words(sense):
                 _add(shared, word, PART_OF_SENSE, widen=False)
     if widen and token.kind == "word":

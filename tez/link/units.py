@@ -30,6 +30,14 @@ def in_unit_of(subject: x.Expression, literal: Literal, plan: s.Plan, table: Tab
     return x.plan_number(number)
 
 
+def spans(column: Column, number: Decimal | None) -> bool:
+    """Whether a number could be a quantity of this column."""
+    low, high = column.minimum, column.maximum
+    if number is None or not isinstance(low, int | float | Decimal) or not isinstance(high, int | float | Decimal):
+        return False
+    return column.role in ("amount", "balance", "rate") and low <= number <= high
+
+
 def _unit_size(column: Column, quantity: str) -> int | None:
     units = filter(None, map(unit_of, read_label(column.unit or column.name)[0 if column.unit else 1 :]))
     return next((size for measured, size in units if measured == quantity), None)

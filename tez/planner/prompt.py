@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
 from tez.link import Links, Literal
+from tez.link.knowledge import is_below_zero
 from tez.link.links import NEGATING_ENDINGS
+from tez.link.units import spans
 from tez.plan.period import Period
 from tez.plan.steps import Plan
 from tez.planner import base
@@ -19,6 +22,7 @@ from tez.planner.vocabulary import OWN_INDEX
 from tez.table import Column, Table
 
 _MAX_COLUMN_HINTS = 3
+_LARGEST_COUNT = 20  # a smaller number is as often the size of a top
 _LENGTHS = (("day", 1), ("month", 31), ("quarter", 92), ("half", 184), ("year", 366))
 
 
@@ -59,7 +63,8 @@ def question_prompt(links: Links, handles: Handles, previous: Plan | None) -> li
     negative = {index for literal in links.literals if literal.negative for index in literal.tokens}
     named = {index for literal in handles.literals.values() if literal.kind == "value" for index in literal.tokens}
     for index, token in enumerate(links.phrase.tokens):
-        if token.use == "negation" and index in negative:
+        is_sign = index + 1 in constants and is_below_zero(links.phrase.tokens[: index + 1])
+        if is_sign or (token.use == "negation" and index in negative):
             pass
         elif token.period and index not in constants:
             pieces.append("year" if token.number else (*token.senses, "date")[0])
@@ -113,7 +118,21 @@ def _marks(links: Links, handles: Handles) -> dict[int, list[str]]:
     for handle, literal in handles.literals.items():
         if literal.tokens:
             marks[max(literal.tokens)] += [handle, *_hints(literal, handles)]
+            marks[max(literal.tokens)] += _range_hints(literal, links, handles)
     return marks
+
+
+def _range_hints(literal: Literal, links: Links, handles: Handles) -> list[str]:
+    """In "days above 2100" only the number's size says which column is meant."""
+    if literal.kind != "number" or literal.percent or 0 <= (literal.number or 0) <= _LARGEST_COUNT:
+        return []
+    fitting = {
+        handle: field.name
+        for handle, field in handles.fields.items()
+        if spans(field.column, (literal.number or Decimal(0)) / (field.column.scale if literal.multiplied else 1))
+    }
+    is_named = any(mention.column in fitting.values() for mention in links.mentions)
+    return ["<maybe>", *fitting] if 0 < len(fitting) < _MAX_COLUMN_HINTS and not is_named else []
 
 
 def _hints(literal: Literal, handles: Handles) -> Iterator[str]:
