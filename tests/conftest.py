@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def temporary_home(tmp_path_factory, monkeypatch):
-    """The analyst's state is new for each test. The built model is shared, since building it takes seconds."""
+    """The analyst's state is new for each test. The built model is shared: building it takes seconds."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("TEZ_HOME", str(home))
     return home
@@ -39,7 +39,7 @@ column = "Yosh"
 edges = [30, 45]
 labels = ["young", "middle", "senior"]
 """
-BALANCES = "Дата,Банк,\"Активы, млрд сум\"\n" + "".join(
+BALANCES = 'Дата,Банк,"Активы, млрд сум"\n' + "".join(
     f"{year}-01-01,{bank},{(place + 1) * 100 + year - 2024}\n"
     for year in (2024, 2025, 2026)
     for place, bank in enumerate(["Альфа банк", "Нур банк", "Зарафшан банк", "Олтин банк"])

@@ -47,7 +47,9 @@ def test_a_held_question_is_completed_by_the_next_message(balances_file):
     assert list(session.ask("на 01.01.2025").rows) == [(1004,)]
 
 
-@pytest.mark.parametrize("question", ["average bonus by department", "why did Aziz quit?", "salary in Termez"])
+@pytest.mark.parametrize(
+    "question", ["average bonus by department", "why did Aziz quit?", "salary in Termez"]
+)
 def test_what_the_table_cannot_answer_is_held(staff, question):
     reply = staff.ask(question)
     assert reply.status != "answer"
@@ -75,9 +77,11 @@ def test_an_empty_or_endless_question_is_refused(staff, question, cause):
 
 def test_sql_in_a_header_a_cell_or_a_question_stays_text(tmp_path):
     path = tmp_path / "odd.csv"
-    path.write_text('"na""me]; DROP TABLE t --",amount\n"x\'); DROP TABLE t; --",5\ny,7\ny,1\n', encoding="utf-8")
+    path.write_text(
+        '"na""me]; DROP TABLE t --",amount\n"x\'); DROP TABLE t; --",5\ny,7\ny,1\n', encoding="utf-8"
+    )
     session = tez.open(path)
-    session.ask("amount of \"x'); DROP TABLE t; --\"")
+    session.ask('amount of "x\'); DROP TABLE t; --"')
     session.reset()
     assert list(session.ask("total amount").rows) == [(13,)]
 
@@ -85,7 +89,10 @@ def test_sql_in_a_header_a_cell_or_a_question_stays_text(tmp_path):
 def test_a_table_of_300_columns_is_answered(tmp_path):
     path = tmp_path / "wide.csv"
     headers = [f"indicator_{number}" for number in range(298)] + ["region", "profit"]
-    rows = [[*["7"] * 298, region, profit] for region, profit in [("North", "10"), ("South", "20"), ("North", "5")]]
+    rows = [
+        [*["7"] * 298, region, profit]
+        for region, profit in [("North", "10"), ("South", "20"), ("North", "5")]
+    ]
     path.write_text("\n".join(map(",".join, [headers, *rows])), encoding="utf-8")
     assert list(tez.open(path).ask("total profit by region").rows) == [("North", 15), ("South", 20)]
 

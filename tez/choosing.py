@@ -13,7 +13,15 @@ _SURE = 0.9
 _OTHER_DECODES = 4
 _ROWS_COMPARED = 50
 # Reasons that show a plan to be a misreading, as against a true reading with a doubtful result.
-_RULING_OUT = {"unused_literal", "unused_column", "operator_mismatch", "unused_negation", "meaningless_sum", "grouping_changed_nothing", "plan_failed"}
+_RULING_OUT = {
+    "unused_literal",
+    "unused_column",
+    "operator_mismatch",
+    "unused_negation",
+    "meaningless_sum",
+    "grouping_changed_nothing",
+    "plan_failed",
+}
 
 
 def choose(reviewer: Reviewer, proposals: Iterator[Proposal], links: Links, previous: Plan | None) -> Reply:
@@ -51,5 +59,7 @@ def _shows_all_of(reply: Reply, other: Reply) -> bool:
     """Whether a result holds another's rows and columns, so that it is right whenever the other is."""
     if reply.outcome is None or other.outcome is None or len(reply.outcome.rows) != len(other.outcome.rows):
         return False
-    shown, wanted = (set(zip(*each.rows[:_ROWS_COMPARED], strict=True)) for each in (reply.outcome, other.outcome))
+    shown, wanted = (
+        set(zip(*each.rows[:_ROWS_COMPARED], strict=True)) for each in (reply.outcome, other.outcome)
+    )
     return wanted <= shown

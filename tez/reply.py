@@ -47,4 +47,6 @@ class Reply:
     @property
     def messages(self) -> list[str]:
         """The reasons and notes in the reply's language."""
-        return list(dict.fromkeys(explain_reason(reason, self.language) for reason in (*self.reasons, *self.notes)))
+        return list(
+            dict.fromkeys(explain_reason(reason, self.language) for reason in (*self.reasons, *self.notes))
+        )

@@ -24,7 +24,9 @@ _OPTIONS = 3
 
 
 def numbered_explanation(plan: Plan, table: Table, language: Language) -> str:
-    return "\n".join(f"{number}. {line}" for number, line in enumerate(explain_plan(plan, table, language), 1))
+    return "\n".join(
+        f"{number}. {line}" for number, line in enumerate(explain_plan(plan, table, language), 1)
+    )
 
 
 def answered(outcome: Outcome, language: Language) -> Reply:
@@ -112,7 +114,9 @@ class Reviewer:
             return Reason(f"ask_{asked.ask}")
         words = [links.phrase.tokens[index] for index in unlinked_words(links)]
         nearest = self.linker.nearest_columns(words) if words else []
-        return Reason("ask_missing", {"words": "\n".join(word.text for word in words), "nearest": "\n".join(nearest)})
+        return Reason(
+            "ask_missing", {"words": "\n".join(word.text for word in words), "nearest": "\n".join(nearest)}
+        )
 
 
 def held(reply: Reply, reasons: tuple[Reason, ...]) -> Reply:

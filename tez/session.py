@@ -79,7 +79,9 @@ class Session:
         if not any(letter.isalnum() for letter in question):
             raise TezError("The question is empty")
         if len(question) > LONGEST_QUESTION:
-            raise TezError(f"The question is longer than {LONGEST_QUESTION} characters: ask one thing at a time")
+            raise TezError(
+                f"The question is longer than {LONGEST_QUESTION} characters: ask one thing at a time"
+            )
         return self._linker.link(question.encode("utf-8", "replace").decode())
 
     def use_glossary(self, glossary: Glossary) -> None:
@@ -135,7 +137,9 @@ class Session:
         return next(self.propose(links, plan)).plan != next(self.propose(links, None)).plan
 
     def _reply_to(self, links: Links, previous: Plan | None) -> Reply:
-        return self.memory.reply_to(self, links, previous) if self.memory else self.plan_afresh(links, previous)
+        return (
+            self.memory.reply_to(self, links, previous) if self.memory else self.plan_afresh(links, previous)
+        )
 
     def _after_held(self, pending: Reply, links: Links) -> Reply | None:
         """A message that leans on a held question is its missing piece, or else a follow-up to confirm."""

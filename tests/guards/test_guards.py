@@ -69,7 +69,9 @@ def test_balances_are_not_summed_across_dates_and_the_latest_is_offered(balances
     assert list(run_plan(reply.options[0].plan, reply.outcome.table).rows) == [(1008,)]
 
 
-@pytest.mark.parametrize("notation", [f"by [Дата] sum {ASSETS}", f"by year [Дата] sum {ASSETS}", f"avg {ASSETS}"])
+@pytest.mark.parametrize(
+    "notation", [f"by [Дата] sum {ASSETS}", f"by year [Дата] sum {ASSETS}", f"avg {ASSETS}"]
+)
 def test_balances_are_summed_within_a_date(balances_file, notation):
     assert review(balances_file, "активы", notation).status == "answer"
 

@@ -14,7 +14,8 @@ from tez.plan.steps import Plan
     [
         "all",
         "ask vague",
-        'where [Age] > 40 where [City] = "Nukus" "Xiva" by [Branch] month [Date] avg [Pay] top 5 #1 per [Branch]',
+        'where [Age] > 40 where [City] = "Nukus" "Xiva" '
+        "by [Branch] month [Date] avg [Pay] top 5 #1 per [Branch]",
         'share sum ( [A] * [B] ) if [C] = "x" and [D] empty',
         "by [Bank] growth sum [A] [Date] @2023 @2024 top rank 2 #1",
         "compute [A] * ( 1 - [B] ) asc [A] desc #1 first 3",
@@ -39,7 +40,10 @@ def test_a_measure_of_a_measure_is_a_second_grouping():
     ("plan", "cause"),
     [
         ({"steps": [{"tool": "drop_table", "args": {}}]}, "step 1"),
-        ({"steps": [{"tool": "filter", "args": {"column": "A", "op": "between", "value": [1]}}]}, "two values"),
+        (
+            {"steps": [{"tool": "filter", "args": {"column": "A", "op": "between", "value": [1]}}]},
+            "two values",
+        ),
         ({"steps": [{"tool": "top", "args": {"n": 0}}]}, "greater than"),
     ],
 )
@@ -59,4 +63,7 @@ def test_a_bad_plan_names_its_fault(plan, cause):
     ],
 )
 def test_periods_count_from_the_report_date(period, first, last):
-    assert Period(period=period).bounds(date(2026, 1, 15)) == (date.fromisoformat(first), date.fromisoformat(last))
+    assert Period(period=period).bounds(date(2026, 1, 15)) == (
+        date.fromisoformat(first),
+        date.fromisoformat(last),
+    )

@@ -40,7 +40,10 @@ def random_words(mask, chance):
 @pytest.mark.parametrize(
     ("table", "question"),
     [
-        ("staff_file", "top 3 veteran women in Samarkand or 'Kim' over 5 mln, 2.5, 15% in 2023, March, last month"),
+        (
+            "staff_file",
+            "top 3 veteran women in Samarkand or 'Kim' over 5 mln, 2.5, 15% in 2023, March, last month",
+        ),
         ("staff_file", "how many"),
         ("balances_file", "Нур банк 2024 01.01.2025 от -5 до 200"),
     ],

@@ -31,7 +31,11 @@ def hold_unused_literal(evidence: Evidence, links: Links) -> Reasons:
         if literal.kind == "value":
             is_name = any(map(links.is_name, literal.tokens))
             is_loose = literal.tokens <= named or not any(word.use == "content" for word in words)
-            if is_loose or ((literal.partial or literal.near) and not is_name) or _is_covered(literal.values, evidence):
+            if (
+                is_loose
+                or ((literal.partial or literal.near) and not is_name)
+                or _is_covered(literal.values, evidence)
+            ):
                 continue
         yield _reason("unused_literal", text=links.text_of(literal.tokens))
 
@@ -40,18 +44,22 @@ def _is_covered(values: dict[str, tuple[str | int | float, ...]], evidence: Evid
     """Whether naming the value says nothing more: it is the column's only one, or one of two groups shown."""
     groupings = [step.args for step in evidence.plan.steps if isinstance(step, s.GroupAndTotal)]
     keys = {key for grouping in groupings for key in grouping.group_by}
-    named = {name: 0 for name in values}
+    named = dict.fromkeys(values, 0)
     for literal in evidence.links.literals if evidence.links else ():
         for name in named.keys() & literal.values.keys():
             named[name] += 1
     distinct = {name: evidence.table.column(name).distinct for name in values}
-    return any(distinct[name] == 1 or (name in keys and count >= distinct[name]) for name, count in named.items())
+    return any(
+        distinct[name] == 1 or (name in keys and count >= distinct[name]) for name, count in named.items()
+    )
 
 
 def hold_unused_negation(evidence: Evidence, links: Links) -> Reasons:
     if any(test.op in _NEGATING_OPERATORS or _is_no(test, evidence) for test in evidence.comparisons):
         return
-    inside_values = {index for literal in evidence.used_literals for index in literal.tokens if literal.negative}
+    inside_values = {
+        index for literal in evidence.used_literals for index in literal.tokens if literal.negative
+    }
     for index, token in enumerate(links.phrase.tokens):
         is_accounted = index in inside_values or (token.use == "negation" and index in evidence.used_tokens)
         if is_negation(token) and not is_accounted:
@@ -78,7 +86,11 @@ def hold_guessed_name(evidence: Evidence, links: Links) -> Reasons:
 
 def hold_unknown_name(evidence: Evidence, links: Links) -> Reasons:
     tokens = links.phrase.tokens
-    if names := [tokens[i].text for i in evidence.unlinked_words if tokens[i].kind == "quoted" or _is_foreign(i, evidence, links)]:
+    if names := [
+        tokens[i].text
+        for i in evidence.unlinked_words
+        if tokens[i].kind == "quoted" or _is_foreign(i, evidence, links)
+    ]:
         yield _reason("unknown_word", words="\n".join(names), nearest="")
 
 
@@ -106,7 +118,11 @@ def hold_unused_column(evidence: Evidence, links: Links) -> Reasons:
     totals = [step.args for step in evidence.plan.steps if isinstance(step, s.GroupAndTotal)]
     kinds = {field.name: field.column.role for field in links.fields}
     for mention in links.mentions if totals else ():
-        if not mention.is_sure or mention.tokens & evidence.used_tokens or kinds[mention.column] not in _KEY_ROLES:
+        if (
+            not mention.is_sure
+            or mention.tokens & evidence.used_tokens
+            or kinds[mention.column] not in _KEY_ROLES
+        ):
             continue
         if is_grouped_by(links.phrase, min(mention.tokens), max(mention.tokens)):
             yield _reason("unused_column", text=links.text_of(mention.tokens), column=mention.column)
@@ -115,7 +131,9 @@ def hold_unused_column(evidence: Evidence, links: Links) -> Reasons:
 def hold_unmet_operator(evidence: Evidence, links: Links) -> Reasons:
     written, tokens = set(Speller().plan(evidence.plan)), links.phrase.tokens
     for index, token in enumerate(tokens):
-        is_negated = any(map(is_negation, tokens[max(index - 1, 0) : index + 2]))  # "not the average, the total"
+        is_negated = any(
+            map(is_negation, tokens[max(index - 1, 0) : index + 2])
+        )  # "not the average, the total"
         if index in evidence.used_tokens or is_negated:
             continue
         with_next = " ".join(each.gloss for each in tokens[index : index + 2])

@@ -52,13 +52,17 @@ class Evidence:
             literal
             for literal in (self.links.literals if self.links else ())
             if any(supplies(literal, value, within, self.plan, self.table) for value, within in constants)
-            or any(test in (term, opposite(term)) for term in literal.terms.values() for test in self.comparisons)
+            or any(
+                test in (term, opposite(term)) for term in literal.terms.values() for test in self.comparisons
+            )
             or self._is_step_of_change(literal)
         ]
 
     @cached_property
     def used_tokens(self) -> set[int]:
-        mentions = [each for each in (self.links.mentions if self.links else ()) if each.column in self.columns]
+        mentions = [
+            each for each in (self.links.mentions if self.links else ()) if each.column in self.columns
+        ]
         return {index for links in (mentions, self.used_literals) for link in links for index in link.tokens}
 
     @cached_property

@@ -52,7 +52,9 @@ def signals_of(proposal: Proposal, evidence: Evidence) -> dict[str, float]:
         return signals
     tokens, used = links.phrase.tokens, evidence.used_tokens
     supported = {mention.column for mention in links.mentions} | set(s.columns_used(evidence.previous))
-    supported |= {name for each in evidence.used_literals for name in (*each.values, *each.terms, *each.fragments)}
+    supported |= {
+        name for each in evidence.used_literals for name in (*each.values, *each.terms, *each.fragments)
+    }
     supported |= {column.name for column in evidence.table.columns if column.role in ("date", "year")}
     unused = {mention.tokens for mention in links.mentions if mention.is_sure and not mention.tokens & used}
     is_listing = not any(isinstance(step, s.GroupAndTotal | s.Select) for step in evidence.plan.steps)

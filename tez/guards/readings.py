@@ -15,9 +15,13 @@ def suggested_plans(plan: s.Plan, reasons: Sequence[Reason]) -> Iterator[s.Plan]
             dated = details["date_column"]
             latest = x.Computed(expression=x.Measure(aggregate="max", of=dated))
             # After the filters on time, so that "in 2025" becomes the last date of 2025.
-            timed = [step for step in plan.steps if isinstance(step, s.Filter) and s.columns_used(step) == [dated]]
+            timed = [
+                step for step in plan.steps if isinstance(step, s.Filter) and s.columns_used(step) == [dated]
+            ]
             rest = [step for step in plan.steps if step not in timed]
-            yield s.Plan(steps=(*timed, s.Filter(args=x.Comparison(column=dated, op="=", value=latest)), *rest))
+            yield s.Plan(
+                steps=(*timed, s.Filter(args=x.Comparison(column=dated, op="=", value=latest)), *rest)
+            )
             yield _also_by(plan, dated)
         elif reason.code == "mixed_currencies":
             yield _also_by(plan, details["currency_column"])
@@ -33,7 +37,9 @@ def _also_by(plan: s.Plan, column: str) -> s.Plan:
     first = next((step for step in plan.steps if isinstance(step, s.GroupAndTotal)), None)
     if first is None:
         return plan
-    split = s.GroupAndTotal(args=s.GroupArgs(group_by=(*first.args.group_by, column), measures=first.args.measures))
+    split = s.GroupAndTotal(
+        args=s.GroupArgs(group_by=(*first.args.group_by, column), measures=first.args.measures)
+    )
     return s.Plan(steps=tuple(split if step is first else step for step in plan.steps))
 
 

@@ -33,7 +33,9 @@ def hold_empty_result(evidence: Evidence) -> Reasons:
     is_exact = evidence.links is not None and not evidence.unlinked_words
     is_exact &= all(not literal.partial and not literal.near for literal in evidence.used_literals)
     is_exact &= len(evidence.comparisons) == len(evidence.used_literals) == 1
-    is_exact &= not any(literal.multiplied or literal.percent or literal.period for literal in evidence.used_literals)
+    is_exact &= not any(
+        literal.multiplied or literal.percent or literal.period for literal in evidence.used_literals
+    )
     if found_nothing(evidence) and not is_exact:
         yield _reason("empty_result")
 
@@ -45,7 +47,10 @@ def hold_idle_filter(evidence: Evidence) -> Reasons:
             continue
         is_of_time = any(isinstance(value, Period) for value in test.scalars)
         if not is_of_time and 1 < evidence.outcome.step_rows[index] == _rows_entering(evidence, index):
-            yield _reason("filter_kept_all", column=next(iter(s.columns_used(test) or s.columns_used(evidence.plan)), ""))
+            yield _reason(
+                "filter_kept_all",
+                column=next(iter(s.columns_used(test) or s.columns_used(evidence.plan)), ""),
+            )
 
 
 def hold_idle_grouping(evidence: Evidence) -> Reasons:
@@ -58,7 +63,9 @@ def hold_idle_grouping(evidence: Evidence) -> Reasons:
 
 def hold_change_without_a_past(evidence: Evidence) -> Reasons:
     for place, field in enumerate(evidence.outcome.fields):
-        if isinstance(field.definition, s.Change) and all(row[place] is None for row in evidence.outcome.rows):
+        if isinstance(field.definition, s.Change) and all(
+            row[place] is None for row in evidence.outcome.rows
+        ):
             yield _reason("no_previous_period")
 
 
@@ -82,7 +89,12 @@ def _days_covered(column: Column) -> tuple[date, date] | None:
     first, last = column.minimum, column.maximum
     if isinstance(first, date) and isinstance(last, date):
         return date(first.year, first.month, first.day), date(last.year, last.month, last.day)
-    if column.role == "year" and isinstance(first, int) and isinstance(last, int) and 0 < first <= last < 9999:
+    if (
+        column.role == "year"
+        and isinstance(first, int)
+        and isinstance(last, int)
+        and 0 < first <= last < 9999
+    ):
         return date(first, 1, 1), date(last, 12, 31)
     return None
 
@@ -131,13 +143,24 @@ def hold_balances_across_dates(evidence: Evidence) -> Reasons:
         if column.role == "balance" and _mixes(evidence, index, measure, dated):
             yield _reason("balance_across_dates", column=column.name, **about)
     for index, step in enumerate(evidence.plan.steps):
-        ranked = step.args.column if isinstance(step, s.Share) or (isinstance(step, s.Top) and step.args.n > 1) else None
+        ranked = (
+            step.args.column
+            if isinstance(step, s.Share) or (isinstance(step, s.Top) and step.args.n > 1)
+            else None
+        )
         if isinstance(ranked, str) and evidence.table.column(ranked).role == "balance":
             before = evidence.plan.steps[:index]
             is_ungrouped = not any(isinstance(each, s.GroupAndTotal | s.Select) for each in before)
             per = getattr(step.args, "per", ())
-            entities = [c for c in evidence.table.columns if c.kind == "text" and c.name in s.columns_used(before)]
-            if is_ungrouped and not per and not entities and _most_values(evidence, before, (), dated, None) > 1:
+            entities = [
+                c for c in evidence.table.columns if c.kind == "text" and c.name in s.columns_used(before)
+            ]
+            if (
+                is_ungrouped
+                and not per
+                and not entities
+                and _most_values(evidence, before, (), dated, None) > 1
+            ):
                 yield _reason("rows_across_dates", **about)
 
 
@@ -147,7 +170,9 @@ def _totalled(evidence: Evidence, aggregates: tuple[str, ...]) -> Iterator[tuple
         if isinstance(step, s.GroupAndTotal):
             for measure in s.walk(step):
                 if isinstance(measure, x.Measure) and measure.aggregate in aggregates:
-                    yield from ((index, measure, evidence.table.column(name)) for name in s.columns_used(measure.of))
+                    yield from (
+                        (index, measure, evidence.table.column(name)) for name in s.columns_used(measure.of)
+                    )
         if isinstance(step, s.GroupAndTotal | s.Select):
             return
 
@@ -159,10 +184,16 @@ def _mixes(evidence: Evidence, index: int, measure: x.Measure, column: str) -> b
 
 
 def _most_values(
-    evidence: Evidence, before: tuple[s.Step, ...], keys: tuple[x.Key, ...], column: str, where: x.Condition | None
+    evidence: Evidence,
+    before: tuple[s.Step, ...],
+    keys: tuple[x.Key, ...],
+    column: str,
+    where: x.Condition | None,
 ) -> int:
     """The most different values of a column that any one group holds."""
-    counting = s.GroupArgs(group_by=keys, measures=(x.Measure(aggregate="count_distinct", of=column, where=where),))
+    counting = s.GroupArgs(
+        group_by=keys, measures=(x.Measure(aggregate="count_distinct", of=column, where=where),)
+    )
     most = s.GroupArgs(measures=(x.Measure(aggregate="max", of=x.Result(result=s.results_made(before) + 1)),))
     plan = s.Plan(steps=(*before, s.GroupAndTotal(args=counting), s.GroupAndTotal(args=most)))
     return int(run_plan(plan, evidence.table).rows[0][0] or 0)

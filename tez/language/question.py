@@ -63,7 +63,9 @@ def _join_up(words: Sequence[Word], tongue: Tongue) -> list[Word]:
     for word, following in zip(words, [*words[1:], None], strict=False):
         last = joined[-1] if joined else None
         # "2013 дачи" has nothing else to show that it is Uzbek.
-        closes_name = following is None and last is not None and (last.role == "digits" or not last.token.known)
+        closes_name = (
+            following is None and last is not None and (last.role == "digits" or not last.token.known)
+        )
         may_be_ending = tongue == "uz" or (tongue == "ru" and closes_name and len(words) == 2)
         endings = detached_endings(word.token.key) if may_be_ending and word.spelling else None
         if word.role == "dash":

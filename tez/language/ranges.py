@@ -64,7 +64,9 @@ def _borrow_years(literals: list[Literal], words: Sequence[Word]) -> None:
         year, later = lent.year or 0, literal.first > lender.first
         joint = _joint(*((lender, literal) if later else (literal, lender)), words)
         opening = lender if later else literal
-        opened = "from" in opening.endings or any("from" in w.token.senses for w in words[: opening.first][-1:])
+        opened = "from" in opening.endings or any(
+            "from" in w.token.senses for w in words[: opening.first][-1:]
+        )
         # "October 2025 to September" without a "from" compares two months of one year.
         is_span = joint in _SPANNING and (joint != "to" or opened or not later)
         if is_span and lent.unit == literal.moment.unit:

@@ -31,7 +31,9 @@ class Field:
         """The label that reads best in English; an analyst's alias says more than a header."""
         if self.definition:
             return " ".join(token.gloss for token in read_label(self.name))[:48]
-        readings = [read_label(label, self.language_of(label)) for label in (*self.labels[1:], self.labels[0])]
+        readings = [
+            read_label(label, self.language_of(label)) for label in (*self.labels[1:], self.labels[0])
+        ]
         best = min(readings, key=lambda tokens: (not tokens, sum(not token.known for token in tokens)))
         words = " ".join(token.gloss for token in best if token.kind != "symbol" or token.text == "%").split()
         return " ".join(words[:_MAX_GLOSS_WORDS]).lower()[:48]
@@ -55,7 +57,13 @@ def fields_of(table: Table) -> list[Field]:
 
 def _implied(fields: list[Field]) -> Iterator[NamedMeasure]:
     numbers = [field for field in fields if field.column.kind == "number"]
-    senses = {sense for field in numbers for label in field.labels for token in read_label(label) for sense in token.senses[:1]}
+    senses = {
+        sense
+        for field in numbers
+        for label in field.labels
+        for token in read_label(label)
+        for sense in token.senses[:1]
+    }
     for implied in implied_measures():
         factors = [[field for field in numbers if field.gloss in glosses] for glosses in implied["factors"]]
         if all(len(found) == 1 for found in factors) and senses.isdisjoint(implied["unless"]):

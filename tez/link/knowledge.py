@@ -15,14 +15,18 @@ def _data() -> dict[str, Any]:
 
 
 def searches_text(tokens: Iterable[Token]) -> bool:
-    return any(word in _data()["text_search"] for token in tokens for word in (token.gloss, *token.senses[:1]))
+    return any(
+        word in _data()["text_search"] for token in tokens for word in (token.gloss, *token.senses[:1])
+    )
 
 
 def is_grouped_by(phrase: Phrase, first: int, last: int) -> bool:
     """Whether the words from `first` to `last` stand where a grouping's key does."""
     places = _data()["grouping"][phrase.language[:2]]
     before, after = phrase.tokens[:first][-1:], phrase.tokens[last + 1 :][:1]
-    return any(token.gloss in places[side] for side, near in (("before", before), ("after", after)) for token in near)
+    return any(
+        token.gloss in places[side] for side, near in (("before", before), ("after", after)) for token in near
+    )
 
 
 def demands(gloss: str) -> list[list[str]]:
@@ -43,7 +47,12 @@ def implied_measures() -> list[dict[str, Any]]:
 
 
 def code_names(header: Iterable[Token]) -> dict[str, str]:
-    return {code: name for token in header for sense in token.senses for code, name in _data()["codes"].get(sense, {}).items()}
+    return {
+        code: name
+        for token in header
+        for sense in token.senses
+        for code, name in _data()["codes"].get(sense, {}).items()
+    }
 
 
 def unit_of(token: Token) -> tuple[str, int] | None:

@@ -74,7 +74,10 @@ def _gather(
             for place, sureness in hits[position].items()
             if question[place].clause == question[anchor].clause or roams
             # One word may answer for two slots only when they come from one word of the label.
-            if all(place != taken or slots[other].token == slots[position].token for other, taken in chosen.items())
+            if all(
+                place != taken or slots[other].token == slots[position].token
+                for other, taken in chosen.items()
+            )
         ]
         if near and (min(near)[1] <= 2 or roams):
             chosen[position] = min(near)[3]
@@ -84,4 +87,6 @@ def _gather(
     found = sum(slots[position].weight * hits[position][place] for position, place in chosen.items())
     score = found / sum(slot.weight for slot in slots) * (1.0 if together else _SCATTERED)
     span = slots[min(chosen)].start, slots[max(chosen)].end
-    return Match(owner, tokens, round(score, 3), len(chosen) == len(slots), together, span, hits[first][anchor])
+    return Match(
+        owner, tokens, round(score, 3), len(chosen) == len(slots), together, span, hits[first][anchor]
+    )

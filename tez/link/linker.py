@@ -64,15 +64,25 @@ class Linker:
         """For telling the analyst what the table does have."""
         glosses = {field.name: f"{field.gloss} {fold(field.name)}" for field in self.fields}
         wanted = " ".join(word.gloss for word in words)
-        return [name for _, _, name in process.extract(wanted, glosses, scorer=fuzz.partial_ratio, limit=count)]
+        return [
+            name for _, _, name in process.extract(wanted, glosses, scorer=fuzz.partial_ratio, limit=count)
+        ]
 
     def _is_stray_word(self, match: Match[Owner], tokens: tuple[Token, ...]) -> bool:
         """Nearly every everyday word is part of some value in a column of free text."""
-        if match.score > 1 or len(match.tokens) > 1 or self.table.column(match.owner[0]).distinct <= _FREE_TEXT:
+        if (
+            match.score > 1
+            or len(match.tokens) > 1
+            or self.table.column(match.owner[0]).distinct <= _FREE_TEXT
+        ):
             return False
         (index,) = match.tokens
         is_everyday = tokens[index].known and not looks_like_name(tokens, index)
-        return is_everyday and not isinstance(match.owner[1], Term) and not (match.complete and match.score > 0.9)
+        return (
+            is_everyday
+            and not isinstance(match.owner[1], Term)
+            and not (match.complete and match.score > 0.9)
+        )
 
     def _long_indexes(self, tokens: tuple[Token, ...]) -> Iterator[ValueIndex]:
         for column in self._long:
@@ -94,12 +104,16 @@ class Linker:
             if token.kind not in ("number", "period"):
                 continue
             # "September bill" and "sales 2024" can be the names of columns.
-            if token.period and any(index in n.tokens and n.complete and (n.together or not years) for n in names):
+            if token.period and any(
+                index in n.tokens and n.complete and (n.together or not years) for n in names
+            ):
                 continue
             if token.period and token.number and not years and any(index in name.tokens for name in names):
                 continue
             slack = 1 if any(spans(column, token.number) for column in self.table.columns) else 30
-            is_year = token.period and years and min(years) - slack <= (token.number or 0) <= max(years) + slack
+            is_year = (
+                token.period and years and min(years) - slack <= (token.number or 0) <= max(years) + slack
+            )
             yield Literal(
                 "period" if token.kind == "period" or is_year else "number",
                 frozenset([index]),
@@ -111,7 +125,11 @@ class Linker:
             )
 
     def _typed_text(
-        self, tokens: tuple[Token, ...], literals: list[Literal], mentions: list[Mention], indexes: list[ValueIndex]
+        self,
+        tokens: tuple[Token, ...],
+        literals: list[Literal],
+        mentions: list[Mention],
+        indexes: list[ValueIndex],
     ) -> list[Literal]:
         """Text to look for inside values: a quotation, a letter, or a name that is no value."""
         by_span = {literal.tokens: literal for literal in literals if literal.kind == "value"}
@@ -126,7 +144,9 @@ class Linker:
             text = token.text.strip("%*")
             columns = [name for each in indexes for name in each.columns_containing(text)] if text else []
             if columns:
-                literal = by_span.get(frozenset([index])) or Literal("value", frozenset([index]), partial=True)
+                literal = by_span.get(frozenset([index])) or Literal(
+                    "value", frozenset([index]), partial=True
+                )
                 literal.fragments |= dict.fromkeys(columns, text)
                 added += [] if literal.tokens in by_span else [literal]
         return added
@@ -139,8 +159,12 @@ def _is_outdone_by_columns(value: Match[Owner], names: list[Match[str]]) -> bool
     rivals = [name for name in names if name.complete and name.tokens <= value.tokens]
     if len(value.tokens) == 1:
         others = [name for name in names if name.tokens == value.tokens and name.owner != value.owner[0]]
-        return any(name.score > value.score + 0.1 for name in rivals) or any(name.sureness > value.sureness + 0.05 for name in others)
-    return {index for name in rivals if name.score > 0.9 and name.tokens != value.tokens for index in name.tokens} == value.tokens
+        return any(name.score > value.score + 0.1 for name in rivals) or any(
+            name.sureness > value.sureness + 0.05 for name in others
+        )
+    return {
+        index for name in rivals if name.score > 0.9 and name.tokens != value.tokens for index in name.tokens
+    } == value.tokens
 
 
 def _hides(value: Match[Owner], name: Match[str]) -> bool:
@@ -172,24 +196,32 @@ def _best_mentions(matches: list[Match[str]]) -> list[Mention]:
     return [mention for span in by_span.values() for mention in span[:_MAX_COLUMNS_A_WORD]]
 
 
-def _value_literals(matches: list[Match[Owner]], mentions: list[Mention], tokens: tuple[Token, ...]) -> list[Literal]:
+def _value_literals(
+    matches: list[Match[Owner]], mentions: list[Mention], tokens: tuple[Token, ...]
+) -> list[Literal]:
     by_span: dict[frozenset[int], list[Match[Owner]]] = defaultdict(list)
     for match in matches:
         by_span[match.tokens].append(match)
-    whole = {span: best for span, found in by_span.items() if (best := max(m.score * m.complete for m in found))}
+    whole = {
+        span: best for span, found in by_span.items() if (best := max(m.score * m.complete for m in found))
+    }
     named = [mention.tokens for mention in mentions if mention.is_sure]
     mentioned = {index for mention in mentions for index in mention.tokens}
     literals = []
     for span, found in by_span.items():
         if span in whole:
             beaten = any(span < other and score >= min(SURE, whole[span]) for other, score in whole.items())
-            beaten |= whole[span] < SURE and any(span & o and score > whole[span] for o, score in whole.items())
+            beaten |= whole[span] < SURE and any(
+                span & o and score > whole[span] for o, score in whole.items()
+            )
             if not beaten and not any(span < other for other in named):
                 literals.append(_whole_value(span, [m for m in found if m.complete], whole[span]))
         elif not any(span < other for other in by_span) and not span <= mentioned:
             neighbours = {min(span) - 1, max(span) + 1} & set(range(len(tokens))) - mentioned
             # "South Korea" is not "South Africa".
-            is_other_name = any(looks_like_name(tokens, index) or not tokens[index].known for index in neighbours)
+            is_other_name = any(
+                looks_like_name(tokens, index) or not tokens[index].known for index in neighbours
+            )
             if literal := _part_of_value(span, found, is_other_name):
                 literals.append(literal)
     return literals
@@ -197,7 +229,9 @@ def _value_literals(matches: list[Match[Owner]], mentions: list[Mention], tokens
 
 def _whole_value(span: frozenset[int], matches: list[Match[Owner]], best: float) -> Literal:
     literal = Literal("value", span, near=best < SURE)
-    for column, found in _by_column([match for match in matches if match.score >= min(best, 1.0) - 0.15]).items():
+    for column, found in _by_column(
+        [match for match in matches if match.score >= min(best, 1.0) - 0.15]
+    ).items():
         terms = [match.owner[1] for match in found if isinstance(match.owner[1], Term)]
         top = max(found, key=lambda match: match.score)
         term = top.owner[1] if isinstance(top.owner[1], Term) else None
@@ -207,7 +241,9 @@ def _whole_value(span: frozenset[int], matches: list[Match[Owner]], best: float)
             literal.terms[column] = Comparison(column=column, op=term.op, value=term.value)
             continue
         meant = [match.owner[1] for match in found if match.score > top.score - 0.05]
-        literal.values[column] = tuple(dict.fromkeys(each if isinstance(each, str) else each.value for each in meant))
+        literal.values[column] = tuple(
+            dict.fromkeys(each if isinstance(each, str) else each.value for each in meant)
+        )
         if not terms:
             literal.fragments[column] = str(top.owner[1])
     return literal

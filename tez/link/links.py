@@ -38,7 +38,9 @@ class Literal:
     period: str | None = None
     unit: tuple[str, int] | None = None  # of the word after a number: what it measures, and its size
     # The rest is by column.
-    values: dict[str, tuple[str | int | float, ...]] = field(default_factory=dict)  # several if it fits several
+    values: dict[str, tuple[str | int | float, ...]] = field(
+        default_factory=dict
+    )  # several if it fits several
     terms: dict[str, Comparison] = field(default_factory=dict)  # glossary conditions other than equality
     fragments: dict[str, str] = field(default_factory=dict)  # text found inside values
     partial: bool = False  # the words are only part of the value's name

@@ -37,9 +37,9 @@ def header_slots(label: str, language: Language | None) -> list[Slot]:
         token = tokens[slot.token]
         if token.kind == "number" and len(token.key) == 4:
             slots[place] = replace(slot, weight=1.0, roams=True)
-        elif place and (unit_of(token) or len(token.key) == 1) and len(token.key) < 4 and token.kind == "word":
-            slots[place] = replace(slot, weight=UNIT_WEIGHT)
-        elif place and token.kind == "number" and slots[place - 1].weight == UNIT_WEIGHT:
+        elif (
+            place and (unit_of(token) or len(token.key) == 1) and len(token.key) < 4 and token.kind == "word"
+        ) or (place and token.kind == "number" and slots[place - 1].weight == UNIT_WEIGHT):
             slots[place] = replace(slot, weight=UNIT_WEIGHT)
     return slots
 
@@ -49,7 +49,9 @@ def value_slots(label: str, language: Language | None, is_coded: bool) -> list[S
     if is_coded:
         return spelling_slots(label)
     return [
-        replace(slot, meanings={word: sure for word, sure in slot.meanings.items() if not word.startswith("<")})
+        replace(
+            slot, meanings={word: sure for word, sure in slot.meanings.items() if not word.startswith("<")}
+        )
         for slot in label_slots(label, language)
     ]
 
@@ -86,13 +88,19 @@ def _slots(tokens: Sequence[Token], widen: bool) -> list[Slot]:
             if token.use == "content" and is_negation(token):
                 # "Without collateral" in a label is not found by "collateral".
                 meanings = {f"!{word}": sure for word, sure in meanings.items()} | (meanings if widen else {})
-            slots.append(Slot(index, token.start, token.end, meanings, 1.0 if is_content else OPERATOR_WEIGHT, clause))
+            slots.append(
+                Slot(index, token.start, token.end, meanings, 1.0 if is_content else OPERATOR_WEIGHT, clause)
+            )
     return slots
 
 
 def _as_name(operator: Token) -> dict[str, float]:
-    """"Highest" seldom means the column High, nor "number of" the column of account numbers."""
-    senses = [sense for sense in operator.senses if sense == operator.gloss or not operator.gloss.startswith(sense[:3])]
+    """ "Highest" seldom means the column High, nor "number of" the column of account numbers."""
+    senses = [
+        sense
+        for sense in operator.senses
+        if sense == operator.gloss or not operator.gloss.startswith(sense[:3])
+    ]
     return dict.fromkeys(senses, OPERATOR_AS_NAME) | {f"={skeleton(operator.key)}": 1.0}
 
 

@@ -24,7 +24,9 @@ def in_unit_of(subject: x.Expression, literal: Literal, plan: s.Plan, table: Tab
         number = number * literal.unit[1] / size / (column.scale if literal.multiplied else 1)
     elif column and column.scale > 1:
         is_written_out = largest is not None and number >= column.scale * 100 and number > largest * 100
-        is_written_out |= isinstance(subject, str) and largest is not None and number > max(largest, column.scale)
+        is_written_out |= (
+            isinstance(subject, str) and largest is not None and number > max(largest, column.scale)
+        )
         if literal.multiplied or is_written_out:
             number /= column.scale
     return x.plan_number(number)
@@ -33,7 +35,11 @@ def in_unit_of(subject: x.Expression, literal: Literal, plan: s.Plan, table: Tab
 def spans(column: Column, number: Decimal | None) -> bool:
     """Whether a number could be a quantity of this column."""
     low, high = column.minimum, column.maximum
-    if number is None or not isinstance(low, int | float | Decimal) or not isinstance(high, int | float | Decimal):
+    if (
+        number is None
+        or not isinstance(low, int | float | Decimal)
+        or not isinstance(high, int | float | Decimal)
+    ):
         return False
     return column.role in ("amount", "balance", "rate") and low <= number <= high
 
@@ -71,7 +77,9 @@ def _measured_column(subject: x.Expression, plan: s.Plan, table: Table) -> Colum
             return _measured_column(_defined(of, plan), plan, table)
         case x.Arithmetic(op="+" | "-" | "*", left=left, right=right):
             sides = [_measured_column(side, plan, table) for side in (left, right)]
-            return max(filter(None, sides), key=lambda column: (column.scale, column.role != "rate"), default=None)
+            return max(
+                filter(None, sides), key=lambda column: (column.scale, column.role != "rate"), default=None
+            )
         case x.Arithmetic(op="/", left=left, right=right):
             divisor = _measured_column(right, plan, table)
             return None if divisor and divisor.scale > 1 else _measured_column(left, plan, table)

@@ -8,10 +8,14 @@ from tez.plan.steps import Plan
 from tez.table import Table
 
 
-def supplies(literal: Literal, value: x.Scalar, within: x.Comparison | x.Bands | None, plan: Plan, table: Table) -> bool:
+def supplies(
+    literal: Literal, value: x.Scalar, within: x.Comparison | x.Bands | None, plan: Plan, table: Table
+) -> bool:
     if isinstance(value, Period):
         asked = Period(period=literal.period) if literal.period else None
-        return asked == value or bool(asked and literal.tokens and value.year and asked.in_year(value.year) == value)
+        return asked == value or bool(
+            asked and literal.tokens and value.year and asked.in_year(value.year) == value
+        )
     column = within.column if within and isinstance(within.column, str) else ""
     if isinstance(within, x.Comparison) and within.op in x.TEXT_OPERATORS:
         return literal.fragments.get(column, "").lower() == str(value).lower()

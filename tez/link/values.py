@@ -43,7 +43,11 @@ class ValueIndex:
             return
         if column.distinct <= MAX_GLOSSED_VALUES:
             language = language_of_headers([column.name, *values[:20]])
-            is_coded = len(values) > 3 and sum(len(value) < 3 or (len(value) == 3 and value.isupper()) for value in values) > len(values) / 2
+            is_coded = (
+                len(values) > 3
+                and sum(len(value) < 3 or (len(value) == 3 and value.isupper()) for value in values)
+                > len(values) / 2
+            )
             slots = {value: value_slots(value, language, is_coded) for value in values}
         else:
             slots = {value: spelling_slots(value) for value in values}
@@ -93,9 +97,13 @@ class ValueIndex:
                 continue
             if any(letter.isdigit() for letter in spelling):
                 continue  # a number that is nearly right is another number
-            close = process.extract(spelling, self._spellings.keys(), scorer=fuzz.ratio, score_cutoff=80, limit=3)
+            close = process.extract(
+                spelling, self._spellings.keys(), scorer=fuzz.ratio, score_cutoff=80, limit=3
+            )
             for other, likeness, _ in close:
-                is_slip = likeness >= 85 and len(close) == 1 and not all(tokens[index].known for index in span)
+                is_slip = (
+                    likeness >= 85 and len(close) == 1 and not all(tokens[index].known for index in span)
+                )
                 score = MENDED if is_slip else MISSPELT
                 for owner in self._spellings[other]:
                     yield Match(owner, frozenset(span), score + likeness / 10_000, True, True, (0, 0))

@@ -31,7 +31,7 @@ def plan_number(value: Decimal | int | float) -> int | float:
 
 
 class Result(Node):
-    """The nth value that the plan has made so far: a computed column, measure, share, change or running total."""
+    """The nth value that the plan has made: a computed column, measure, share, change or running total."""
 
     result: Annotated[int, Field(ge=1)]
 
@@ -115,7 +115,9 @@ class Comparison(Node):
             raise ValueError("empty and not_empty take no value, and every other operator needs one")
         if isinstance(self.value, tuple) != (self.op in ("between", "in", "not_in")):
             raise ValueError("between, in and not_in, and no other operator, take a list")
-        if isinstance(self.value, tuple) and (not self.value or (self.op == "between" and len(self.value) != 2)):
+        if isinstance(self.value, tuple) and (
+            not self.value or (self.op == "between" and len(self.value) != 2)
+        ):
             raise ValueError("between takes two values, and a list cannot be empty")
         if self.op in TEXT_OPERATORS and not isinstance(self.value, str):
             raise ValueError(f"{self.op} takes text")

@@ -61,7 +61,9 @@ class _ToPlan(Transformer[Any, Any]):
         return s.AskBack(ask=reason.value)
 
     def filter(self, condition: Any) -> list[s.Filter]:
-        return [s.Filter(args=each) for each in (condition.all if type(condition) is x.AllOf else [condition])]
+        return [
+            s.Filter(args=each) for each in (condition.all if type(condition) is x.AllOf else [condition])
+        ]
 
     def compute(self, value: Any) -> s.Compute:
         return s.Compute(args=s.ComputeArgs(value=value))
@@ -123,7 +125,10 @@ class _ToPlan(Transformer[Any, Any]):
 
     def predicate(self, word: str, *values: Any) -> dict[str, Any]:
         scalars = tuple(map(_scalar, values))
-        return {"op": OPERATORS.get(word, str(word)), "value": scalars[0] if len(scalars) == 1 else scalars or None}
+        return {
+            "op": OPERATORS.get(word, str(word)),
+            "value": scalars[0] if len(scalars) == 1 else scalars or None,
+        }
 
     def test(self, subject: Any, predicate: dict[str, Any]) -> x.Comparison:
         return x.Comparison(column=subject, **predicate)

@@ -129,7 +129,9 @@ class Speller:
             if isinstance(side, x.Arithmetic) and not self._shorthand(side):
                 is_looser = side.op in _ADDITIVE and node.op not in _ADDITIVE
                 is_level = (side.op in _ADDITIVE) == (node.op in _ADDITIVE)
-                yield from self._plain(side) if is_looser or (is_right and is_level) else self.expression(side)
+                yield from (
+                    self._plain(side) if is_looser or (is_right and is_level) else self.expression(side)
+                )
             else:
                 yield from self.expression(side)
 
@@ -152,5 +154,10 @@ class Speller:
             and before.scalars
         ):
             values = (self.scalar(test.scalars[0], test) for test in (before, after))
-            return ["delta" if node.op == "-" else "growth", *self.expression(bare), self.column(after.column), *values]
+            return [
+                "delta" if node.op == "-" else "growth",
+                *self.expression(bare),
+                self.column(after.column),
+                *values,
+            ]
         return None

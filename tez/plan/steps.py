@@ -157,7 +157,18 @@ def walk(node: object) -> Iterator[BaseModel]:
             yield from walk(item)
 
 
-_COLUMN_FIELDS = {"column", "columns", "left", "right", "of", "weight", "expression", "group_by", "measures", "per"}
+_COLUMN_FIELDS = {
+    "column",
+    "columns",
+    "left",
+    "right",
+    "of",
+    "weight",
+    "expression",
+    "group_by",
+    "measures",
+    "per",
+}
 
 
 def columns_used(node: object) -> list[str]:
@@ -166,7 +177,9 @@ def columns_used(node: object) -> list[str]:
     for part in walk(node):
         for field, held in part.__dict__.items():
             if field in _COLUMN_FIELDS or (field == "value" and isinstance(part, ComputeArgs)):
-                names += [each for each in (held if isinstance(held, tuple) else (held,)) if isinstance(each, str)]
+                names += [
+                    each for each in (held if isinstance(held, tuple) else (held,)) if isinstance(each, str)
+                ]
     return list(dict.fromkeys(names))
 
 
@@ -175,5 +188,7 @@ def rewrite(node: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(node, tuple):
         return tuple(rewrite(item, change) for item in node)
     if isinstance(node, BaseModel):
-        return change(node.model_copy(update={name: rewrite(held, change) for name, held in node.__dict__.items()}))
+        return change(
+            node.model_copy(update={name: rewrite(held, change) for name, held in node.__dict__.items()})
+        )
     return node

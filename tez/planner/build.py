@@ -24,7 +24,7 @@ _GGUF_NAMES = {
 
 
 def build(adapter_file: Path, folder: Path, progress: Callable[[int, int], None]) -> None:
-    """The GGUF's vocabulary is the plan's words alone; text goes in as rows of a separate table of embeddings."""
+    """The GGUF's vocabulary is the plan's words alone; text goes in as rows of a table of embeddings."""
     adapter = {name: weight.astype(np.float32) for name, weight in load_file(adapter_file).items()}
     shutil.copyfile(base.fetch(base.TOKENIZER), folder / base.TOKENIZER)
     writer = _writer(folder / NETWORK)
@@ -33,7 +33,10 @@ def build(adapter_file: Path, folder: Path, progress: Callable[[int, int], None]
         def read(name: str) -> Any:
             return weights.get_tensor(f"model.{name}.weight").astype(np.float32)
 
-        np.save(folder / EMBEDDINGS, np.concatenate([read("embed_tokens"), adapter["embeddings"]], dtype=np.float16))
+        np.save(
+            folder / EMBEDDINGS,
+            np.concatenate([read("embed_tokens"), adapter["embeddings"]], dtype=np.float16),
+        )
         writer.add_tensor("token_embd.weight", adapter["embeddings"][: len(PLAN_WORDS)])
         writer.add_tensor("output_norm.weight", read("norm"))
         for layer in range(base.LAYERS):

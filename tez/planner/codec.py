@@ -68,7 +68,9 @@ class _HandleSpeller(Speller):
 def spell(plan: s.Plan | s.AskBack, handles: Handles, carried_only: bool = False) -> list[str]:
     if isinstance(plan, s.AskBack):
         return Speller().plan(plan)
-    literals = {handle: each for handle, each in handles.literals.items() if not (carried_only and each.tokens)}
+    literals = {
+        handle: each for handle, each in handles.literals.items() if not (carried_only and each.tokens)
+    }
     return _HandleSpeller(handles, plan, literals).plan(plan)
 
 
@@ -79,7 +81,11 @@ def read_words(words: Sequence[str], handles: Handles) -> s.Plan | s.AskBack:
     for word in words:
         if field := handles.fields.get(word):
             column, operator = field.name, ""
-            if isinstance(field.definition, NamedMeasure) and _is_total(field.definition) and text[-1] in _AGGREGATES:
+            if (
+                isinstance(field.definition, NamedMeasure)
+                and _is_total(field.definition)
+                and text[-1] in _AGGREGATES
+            ):
                 text.pop()
             text.append(_field_text(field.name, field.definition))
         elif word in ("yes", "no"):
@@ -100,7 +106,9 @@ def read_words(words: Sequence[str], handles: Handles) -> s.Plan | s.AskBack:
             column = column if is_comparing or word in ("0", "1", "100") else ""
             text.append(word)
     plan = parse_plan(" ".join(text))
-    return plan if isinstance(plan, s.AskBack) else s.rewrite(plan, lambda node: _finished(node, plan, handles))
+    return (
+        plan if isinstance(plan, s.AskBack) else s.rewrite(plan, lambda node: _finished(node, plan, handles))
+    )
 
 
 def _is_time(name: str, handles: Handles) -> bool:

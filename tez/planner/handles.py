@@ -58,7 +58,9 @@ def _shortlist(links: Links, previous: s.Plan | None) -> Sequence[Field]:
         *[field.name for field in links.fields if field.column.role in ("date", "year")][:2],
     ]
     names = list(dict.fromkeys(wanted))[: len(COLUMN_HANDLES)]
-    names += [field.name for field in links.fields if field.name not in names][: max(0, _SHORTLIST - len(names))]
+    names += [field.name for field in links.fields if field.name not in names][
+        : max(0, _SHORTLIST - len(names))
+    ]
     return [field for field in links.fields if field.name in names]
 
 
@@ -73,7 +75,9 @@ def _carried_literals(previous: s.Plan | None, table: Table) -> list[Literal]:
             case x.Comparison(column=str(name)) if _names_values(node, table):
                 for value in node.scalars:
                     if not isinstance(value, Period):
-                        found[name, value] = Literal("value", values={name: (value,)}, fragments={name: str(value)})
+                        found[name, value] = Literal(
+                            "value", values={name: (value,)}, fragments={name: str(value)}
+                        )
             case x.Comparison():
                 numbers += node.scalars
             case x.Arithmetic():

@@ -75,7 +75,9 @@ def _any(words: Iterable[str]) -> str:
 def _narrowed(handles: Handles) -> str:
     real = {handle: field.column for handle, field in handles.fields.items() if not field.definition}
     numbers = {handle: each.number for handle, each in handles.literals.items() if each.number is not None}
-    usable = {h: field.column for h, field in handles.fields.items() if not isinstance(field.definition, NamedBands)}
+    usable = {
+        h: field.column for h, field in handles.fields.items() if not isinstance(field.definition, NamedBands)
+    }
     positive = _any(handle for handle, number in numbers.items() if number > 0)
     edges = _any([*numbers, "0"])
     parts = {
@@ -87,15 +89,21 @@ def _narrowed(handles: Handles) -> str:
         "TEXT": _any(handle for handle, column in real.items() if column.kind == "text"),
         "FLAG": _any(handle for handle, column in real.items() if column.flag),
         "NUMBER": _any([*numbers, "0", "1", "100"]),
-        "COUNT": _any([*(h for h, number in numbers.items() if 1 <= number < 10**9 and number % 1 == 0), "1"]),
+        "COUNT": _any(
+            [*(h for h, number in numbers.items() if 1 <= number < 10**9 and number % 1 == 0), "1"]
+        ),
         "TIMED": _any(handle for handle, column in real.items() if column.has_time),
         "PERIOD_TEST": _either(_period_tests(handles)),
         "VALUE_TEST": _either(_value_tests(handles)),
         "CONTRAST": _either(_contrasts(handles, _any(numbers))),
         "KEYS": "\n".join(_key(handle, field, edges, positive) for handle, field in handles.fields.items()),
-        "KEY_COLUMNS": "\n".join(f'| "{handle} " %if bit_set({COLUMN_HANDLES.index(handle)})' for handle in real),
+        "KEY_COLUMNS": "\n".join(
+            f'| "{handle} " %if bit_set({COLUMN_HANDLES.index(handle)})' for handle in real
+        ),
     }
-    lines = [line for line in template().splitlines() if all(parts[name] for name in _PLACEHOLDER.findall(line))]
+    lines = [
+        line for line in template().splitlines() if all(parts[name] for name in _PLACEHOLDER.findall(line))
+    ]
     return _PLACEHOLDER.sub(lambda found: parts[found[1]], "\n".join(lines))
 
 
@@ -120,7 +128,11 @@ def _periods(field: Field, handles: Handles) -> str:
     if field.column.role == "year" and field.column.kind == "number":
         return _any(handle for handle, period in periods.items() if period.recurring is None)
     if field.column.role == "month" and field.column.kind == "number":
-        return _any(handle for handle, period in periods.items() if period.period.startswith("month-") and period.recurring)
+        return _any(
+            handle
+            for handle, period in periods.items()
+            if period.period.startswith("month-") and period.recurring
+        )
     return ""
 
 
@@ -132,7 +144,8 @@ def _values(field: Field, handles: Handles) -> str:
 def _period_tests(handles: Handles) -> Iterator[str]:
     for handle, field in handles.fields.items():
         if periods := _periods(field, handles):
-            yield f'"{handle} " (COMPARE {periods} | EQUAL {periods} {periods}+ | "between " {periods} {periods})'
+            forms = f'COMPARE {periods} | EQUAL {periods} {periods}+ | "between " {periods} {periods}'
+            yield f'"{handle} " ({forms})'
 
 
 def _value_tests(handles: Handles) -> Iterator[str]:
@@ -149,5 +162,7 @@ def _value_tests(handles: Handles) -> Iterator[str]:
 def _contrasts(handles: Handles, numbers: str) -> Iterator[str]:
     for handle, field in handles.fields.items():
         is_numeric = field.column.kind == "number" and not field.definition
-        if sides := _either(filter(None, [_periods(field, handles), _values(field, handles), numbers * is_numeric])):
+        if sides := _either(
+            filter(None, [_periods(field, handles), _values(field, handles), numbers * is_numeric])
+        ):
             yield f'"{handle} " {sides} {sides}'

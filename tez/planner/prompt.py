@@ -61,7 +61,9 @@ def question_prompt(links: Links, handles: Handles, previous: Plan | None) -> li
     linked = links.linked_tokens
     constants = {index for literal in links.literals if literal.kind != "value" for index in literal.tokens}
     negative = {index for literal in links.literals if literal.negative for index in literal.tokens}
-    named = {index for literal in handles.literals.values() if literal.kind == "value" for index in literal.tokens}
+    named = {
+        index for literal in handles.literals.values() if literal.kind == "value" for index in literal.tokens
+    }
     for index, token in enumerate(links.phrase.tokens):
         is_sign = index + 1 in constants and is_below_zero(links.phrase.tokens[: index + 1])
         if is_sign or (token.use == "negation" and index in negative):
@@ -129,7 +131,9 @@ def _range_hints(literal: Literal, links: Links, handles: Handles) -> list[str]:
     fitting = {
         handle: field.name
         for handle, field in handles.fields.items()
-        if spans(field.column, (literal.number or Decimal(0)) / (field.column.scale if literal.multiplied else 1))
+        if spans(
+            field.column, (literal.number or Decimal(0)) / (field.column.scale if literal.multiplied else 1)
+        )
     }
     is_named = any(mention.column in fitting.values() for mention in links.mentions)
     return ["<maybe>", *fitting] if 0 < len(fitting) < _MAX_COLUMN_HINTS and not is_named else []

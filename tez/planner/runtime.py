@@ -56,12 +56,12 @@ class Runtime:
         shared = 0
         while shared < min(len(self._read), len(tokens) - 1) and self._read[shared] == tokens[shared]:
             shared += 1
-        llama_cpp.llama_memory_seq_rm(llama_cpp.llama_get_memory(self._context), 0, shared, -1)  # type: ignore[arg-type]
+        llama_cpp.llama_memory_seq_rm(llama_cpp.llama_get_memory(self._context), 0, shared, -1)
         del self._read[shared:]
         for start in range(shared, len(tokens), _BATCH):
             self._decode(list(tokens[start : start + _BATCH]))
         scores = llama_cpp.llama_get_logits_ith(self._context, -1)
-        logits = np.ctypeslib.as_array(scores, (len(PLAN_WORDS),)).astype(np.float64)  # type: ignore[arg-type]
+        logits = np.ctypeslib.as_array(scores, (len(PLAN_WORDS),)).astype(np.float64)
         return np.asarray(logits - np.logaddexp.reduce(logits))
 
     def _decode(self, tokens: list[int]) -> None:

@@ -77,10 +77,12 @@ class Adapter:
         except (OSError, ValueError, KeyError, TypeError):
             damaged = ["a file is missing"]
         if damaged:
-            raise TezError(f"The model in {self.built_folder} is damaged ({damaged[0]}): run `tez model pull`")
+            raise TezError(
+                f"The model in {self.built_folder} is damaged ({damaged[0]}): run `tez model pull`"
+            )
 
     def build(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
-        """Builds beside the final folder and then renames, so that an interrupted build leaves nothing in use."""
+        """Builds in another folder and renames it, so that an interrupted build leaves nothing in use."""
         from tez.planner.build import build
 
         source = self.folder / ADAPTER

@@ -66,9 +66,7 @@ def development_records(paths: Sequence[Path], model: Model) -> list[Record]:
         if any(record.frozen for record in run):
             raise TezError(f"{path} is a run of a frozen suite, which calibration must not read")
         if any(record.model != model.sha256 for record in run):
-            raise TezError(
-                f"{path} was made with another model than {model.source}: pass its own as --model"
-            )
+            raise TezError(f"{path} was made with another model than {model.source}: pass its own as --model")
         records += run
     refuse_duplicates((f"{record.suite}/{record.id}" for record in records), "This set of runs")
     return records

@@ -33,7 +33,11 @@ def faults(path: Path) -> Iterator[str]:
 
 def _check_values(plan: Plan, table: Table) -> None:
     for node in walk(plan):
-        if isinstance(node, Comparison) and isinstance(node.column, str) and node.op in ("=", "!=", "in", "not_in"):
+        if (
+            isinstance(node, Comparison)
+            and isinstance(node.column, str)
+            and node.op in ("=", "!=", "in", "not_in")
+        ):
             column = table.column(node.column)
             for value in node.scalars:
                 if column.kind == "text" and value not in column.values:
@@ -41,6 +45,8 @@ def _check_values(plan: Plan, table: Table) -> None:
 
 
 if __name__ == "__main__":
-    found = [fault for path in [Path(name) for name in sys.argv[1:]] or spec_files() for fault in faults(path)]
+    found = [
+        fault for path in [Path(name) for name in sys.argv[1:]] or spec_files() for fault in faults(path)
+    ]
     print("\n".join(found) or "Every plan runs.")
     sys.exit(bool(found))

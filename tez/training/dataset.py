@@ -28,17 +28,23 @@ def load_examples(path: Path) -> list[Example]:
         return tuple(Own(piece[1:]) if piece.startswith(_OWN_MARK) else piece for piece in stored)
 
     with path.open(encoding="utf-8") as lines:
-        return [Example(pieces(prefix), pieces(prompt), tuple(answer)) for prefix, prompt, answer in map(json.loads, lines)]
+        return [
+            Example(pieces(prefix), pieces(prompt), tuple(answer))
+            for prefix, prompt, answer in map(json.loads, lines)
+        ]
 
 
 def _line(example: Example) -> str:
     prefix, prompt = (
-        [_OWN_MARK * isinstance(piece, Own) + piece for piece in part] for part in (example.prefix, example.prompt)
+        [_OWN_MARK * isinstance(piece, Own) + piece for piece in part]
+        for part in (example.prefix, example.prompt)
     )
     return json.dumps([prefix, prompt, example.answer], ensure_ascii=False) + "\n"
 
 
-def _questions(source: str, corpora: Path | None, generated: int, seed: int) -> Iterator[tuple[Table, list[Written]]]:
+def _questions(
+    source: str, corpora: Path | None, generated: int, seed: int
+) -> Iterator[tuple[Table, list[Written]]]:
     if source == "corpora":
         from tez.training.corpora import load_corpora
 
@@ -68,12 +74,17 @@ def _after_another_topic(questions: list[Written], seed: str, share: float) -> I
 def _write(path: Path, tables: Iterable[tuple[Table, list[Written]]], source: str) -> Counter[str]:
     tally: Counter[str] = Counter()
     partial = path.with_suffix(".partial")
-    with partial.open("w", encoding="utf-8") as kept, path.with_suffix(".log").open("w", encoding="utf-8") as dropped:
+    with (
+        partial.open("w", encoding="utf-8") as kept,
+        path.with_suffix(".log").open("w", encoding="utf-8") as dropped,
+    ):
         for table, questions in tables:
             linker = Linker(table)
             for question in [*questions, *_after_another_topic(questions, table.name, _NEW_TOPICS[source])]:
                 try:
-                    kept.write(_line(make_example(question, linker, source == "written", source != "generated")))
+                    kept.write(
+                        _line(make_example(question, linker, source == "written", source != "generated"))
+                    )
                     tally["kept"] += 1
                 except TezError as error:
                     dropped.write(f"{question.text} => {question.notation}: {error}\n")
@@ -85,7 +96,9 @@ def _write(path: Path, tables: Iterable[tuple[Table, list[Written]]], source: st
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option("--corpora", type=click.Path(exists=True, path_type=Path), help="Questions with SQL, as JSON Lines.")
+@click.option(
+    "--corpora", type=click.Path(exists=True, path_type=Path), help="Questions with SQL, as JSON Lines."
+)
 @click.option("--generated", default=50_000, show_default=True, help="How many questions to generate.")
 @click.option("--source", "sources", multiple=True, type=click.Choice(SOURCES), default=SOURCES)
 @click.option("--seed", default=0, show_default=True)

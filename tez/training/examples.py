@@ -1,4 +1,4 @@
-"""Turns questions with plans into what the model reads and should write, through the product's own linking."""
+"""Turns questions with plans into what the model reads and writes, through Tez's own linking."""
 
 from dataclasses import dataclass
 
@@ -47,7 +47,9 @@ def make_example(written: Written, linker: Linker, unlinked_asks_back: bool, che
             raise TezError(f"The grammar does not allow {' '.join(words)}")
         if spell(read_words(words, handles), handles) != words:
             raise TezError(f"{' '.join(words)} reads back as another plan")
-    return Example(tuple(table_prefix(handles)), tuple(question_prompt(links, handles, previous)), (*words, END))
+    return Example(
+        tuple(table_prefix(handles)), tuple(question_prompt(links, handles, previous)), (*words, END)
+    )
 
 
 def _in_order_of_mention(plan: s.Plan, links: Links, handles: Handles) -> s.Plan:

@@ -2,6 +2,7 @@
 
 import random
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -75,7 +76,8 @@ def written_questions(spec: TableSpec) -> list[Written]:
 def build_table(name: str, spec: TableSpec) -> Table:
     chance = random.Random(name)
     keys = [column for column in spec.columns if column.key]
-    combinations = list(product(*(column.values for column in keys))) if keys else []
+    choices: list[Sequence[str | int]] = [column.values for column in keys]
+    combinations = list(product(*choices)) if keys else []
     size = len(combinations) or min((len(c.values) for c in spec.columns if c.unique), default=120)
     rows: list[Row] = [
         [
@@ -84,11 +86,15 @@ def build_table(name: str, spec: TableSpec) -> Table:
         ]
         for index in range(size)
     ]
-    return table_from_rows(name, [column.name for column in spec.columns], rows, parse_glossary(spec.glossary))
+    return table_from_rows(
+        name, [column.name for column in spec.columns], rows, parse_glossary(spec.glossary)
+    )
 
 
 def _typed(value: str | int) -> str | int | date:
-    is_date = isinstance(value, str) and len(value) == 10 and value[4] == value[7] == "-" and value[:4].isdigit()
+    is_date = (
+        isinstance(value, str) and len(value) == 10 and value[4] == value[7] == "-" and value[:4].isdigit()
+    )
     return date.fromisoformat(str(value)) if is_date else value
 
 

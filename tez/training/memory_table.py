@@ -13,7 +13,9 @@ Row = Sequence[str | int | Decimal | date | None]
 _SQL_TYPES = ((str, "VARCHAR"), (datetime, "TIMESTAMP"), (date, "DATE"), (Decimal, "DECIMAL(18, 4)"))
 
 
-def table_from_rows(name: str, headers: list[str], rows: Sequence[Row], glossary: Glossary | None = None) -> Table:
+def table_from_rows(
+    name: str, headers: list[str], rows: Sequence[Row], glossary: Glossary | None = None
+) -> Table:
     connection = duckdb.connect(config={"threads": 1})
     selected = []
     for index, header in enumerate(headers):

@@ -44,7 +44,9 @@ class _Adapted(torch.autograd.Function):  # type: ignore[misc]
 
 
 def _norm(hidden: Tensor, weight: Tensor) -> Tensor:
-    return (hidden * torch.rsqrt(hidden.square().mean(-1, keepdim=True) + base.NORM_EPSILON) * weight).bfloat16()
+    return (
+        hidden * torch.rsqrt(hidden.square().mean(-1, keepdim=True) + base.NORM_EPSILON) * weight
+    ).bfloat16()
 
 
 def _layer(hidden: Tensor, norms: Tensor, stacks: list[list[Tensor]], turn: Tensor, mask: Tensor) -> Tensor:
@@ -53,11 +55,15 @@ def _layer(hidden: Tensor, norms: Tensor, stacks: list[list[Tensor]], turn: Tens
     heads = _Adapted.apply(_norm(hidden, norms[0]), *attend).view(batch, length, -1, base.HEAD_WIDTH)
     turning, values = heads.split([base.HEADS + base.KEY_HEADS, base.KEY_HEADS], dim=2)
     first, second = turning.chunk(2, dim=-1)
-    turned = torch.cat([first * turn[0] - second * turn[1], second * turn[0] + first * turn[1]], -1).bfloat16()
+    turned = torch.cat(
+        [first * turn[0] - second * turn[1], second * turn[0] + first * turn[1]], -1
+    ).bfloat16()
     queries, keys = turned.transpose(1, 2).split([base.HEADS, base.KEY_HEADS], dim=1)
     # Plain products: on short sequences PyTorch's fused CPU attention takes several times as long.
     scores = queries.reshape(batch, base.KEY_HEADS, -1, base.HEAD_WIDTH) @ keys.transpose(2, 3).contiguous()
-    weights = (scores.view(batch, base.HEADS, length, length).float() * base.HEAD_WIDTH**-0.5 + mask).softmax(-1)
+    weights = (scores.view(batch, base.HEADS, length, length).float() * base.HEAD_WIDTH**-0.5 + mask).softmax(
+        -1
+    )
     seen = weights.bfloat16().view_as(scores) @ values.transpose(1, 2).contiguous()
     seen = seen.view(batch, base.HEADS, length, -1).transpose(1, 2).reshape(-1, base.WIDTH)
     hidden = hidden + _Adapted.apply(seen, *merge)
@@ -81,7 +87,9 @@ class Network:
                 frozen = torch.cat([weights[f"{prefix}.{part}.weight"] for part in parts])
                 rows, columns = frozen.shape
                 self._frozen[f"{layer}.{stack}"] = frozen
-                self.adapter[f"{layer}.{stack}.down"] = torch.randn(RANK, columns, generator=chance) / columns**0.5
+                self.adapter[f"{layer}.{stack}.down"] = (
+                    torch.randn(RANK, columns, generator=chance) / columns**0.5
+                )
                 self.adapter[f"{layer}.{stack}.up"] = torch.zeros(rows, RANK)
         self._merged = {name: frozen.clone() for name, frozen in self._frozen.items()}
         self._layer = torch.compile(_layer, dynamic=False) if compiled else _layer
@@ -90,12 +98,16 @@ class Network:
     def merge(self) -> None:
         """Brings the weights that the passes use up to date with the adapter."""
         self.working = {
-            name: (master.detach().clone() if name == "embeddings" else master.detach().bfloat16()).requires_grad_()
+            name: (
+                master.detach().clone() if name == "embeddings" else master.detach().bfloat16()
+            ).requires_grad_()
             for name, master in self.adapter.items()
         }
         with torch.no_grad():
             for name, frozen in self._frozen.items():
-                torch.addmm(frozen, self.working[f"{name}.up"], self.working[f"{name}.down"], out=self._merged[name])
+                torch.addmm(
+                    frozen, self.working[f"{name}.up"], self.working[f"{name}.down"], out=self._merged[name]
+                )
 
     def logits(self, tokens: Tensor, parts: Tensor, positions: Tensor, wanted: Tensor) -> Tensor:
         """Scores at the `wanted` places. A token sees its table's prefix and its own question."""
@@ -109,11 +121,16 @@ class Network:
         seeing, seen = parts[:, :, None], parts[:, None, :]
         visible = ((seen == seeing) | (seen == seeing - seeing % QUESTIONS_A_TABLE)).tril()
         mask = torch.where(visible, 0.0, -1e9)[:, None]
-        angles = positions[:, :, None, None] * base.ROPE_BASE ** (-torch.arange(0, base.HEAD_WIDTH, 2) / base.HEAD_WIDTH)
+        angles = positions[:, :, None, None] * base.ROPE_BASE ** (
+            -torch.arange(0, base.HEAD_WIDTH, 2) / base.HEAD_WIDTH
+        )
         turn = torch.stack([angles.cos(), angles.sin()])
         for layer, norms in enumerate(self._norms):
             names = [f"{layer}.{stack}" for stack in base.STACKS]
-            stacks = [[self._merged[name], self.working[f"{name}.down"], self.working[f"{name}.up"]] for name in names]
+            stacks = [
+                [self._merged[name], self.working[f"{name}.down"], self.working[f"{name}.up"]]
+                for name in names
+            ]
             hidden = self._layer(hidden, norms, stacks, turn, mask)
         return _norm(hidden[wanted.flatten()], self._final_norm).float() @ own[: len(PLAN_WORDS)].T
 

@@ -77,12 +77,16 @@ def rows(examples: Sequence[Example], encode: Encoder, chance: random.Random) ->
 
 def _columns(prefix: tuple[str, ...]) -> _Columns:
     """Each column's pieces, which end with its handle and its role."""
-    ends = [index + 2 for index, piece in enumerate(prefix) if isinstance(piece, Own) and piece in COLUMN_HANDLES]
+    ends = [
+        index + 2 for index, piece in enumerate(prefix) if isinstance(piece, Own) and piece in COLUMN_HANDLES
+    ]
     return [prefix[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
 
-def _varied(columns: _Columns, strangers: _Columns, chance: random.Random) -> tuple[list[str], dict[str, str]]:
-    """The prefix with other handles, and at times another order or more columns, so that none is learned by heart."""
+def _varied(
+    columns: _Columns, strangers: _Columns, chance: random.Random
+) -> tuple[list[str], dict[str, str]]:
+    """Other handles, and at times another order or more columns, so that no table is learned by heart."""
     placed: list[tuple[tuple[str, ...], bool]] = [(column, True) for column in columns]
     if chance.random() < 0.25:
         chance.shuffle(placed)
@@ -102,9 +106,15 @@ def _varied(columns: _Columns, strangers: _Columns, chance: random.Random) -> tu
 
 def _with_stray_mark(prompt: list[str], columns: list[str], chance: random.Random) -> list[str]:
     """Linking makes more false proposals on real tables than on invented ones."""
-    places = [at for at in range(1, len(prompt)) if len(prompt[at - 1]) > 3 and not any(isinstance(piece, Own) for piece in prompt[at - 1 : at + 1])]
+    places = [
+        at
+        for at in range(1, len(prompt))
+        if len(prompt[at - 1]) > 3 and not any(isinstance(piece, Own) for piece in prompt[at - 1 : at + 1])
+    ]
     place = chance.choice(places) if places else 0
-    return [*prompt[:place], Own("<maybe>"), Own(chance.choice(columns)), *prompt[place:]] if place else prompt
+    return (
+        [*prompt[:place], Own("<maybe>"), Own(chance.choice(columns)), *prompt[place:]] if place else prompt
+    )
 
 
 def _encoded(
@@ -115,6 +125,8 @@ def _encoded(
             renamed = renamed | dict(zip(pool, chance.sample(pool, len(pool)), strict=True))
     prompt = [Own(renamed.get(piece, piece)) if isinstance(piece, Own) else piece for piece in example.prompt]
     if chance.random() < _STRAY_MARKS:
-        prompt = _with_stray_mark(prompt, [new for old, new in renamed.items() if old in COLUMN_HANDLES], chance)
+        prompt = _with_stray_mark(
+            prompt, [new for old, new in renamed.items() if old in COLUMN_HANDLES], chance
+        )
     answer = [OWN_INDEX[renamed.get(word, word)] for word in example.answer]
     return [*encode(prompt), *(base.TEXT_TOKENS + word for word in answer[:-1])], answer

@@ -1,4 +1,4 @@
-"""Trains the adapter: `python -m tez.training.train FOLDER --steps N`. Run it again to go on from its checkpoint."""
+"""Trains the adapter: `python -m tez.training.train FOLDER --steps N`. Run it again to resume."""
 
 import os
 import random
@@ -15,6 +15,7 @@ from torch import Tensor
 
 from tez.planner import base
 from tez.planner.prompt import Encoder
+from tez.planner.store import ADAPTER, write_manifest
 from tez.training.dataset import load_examples
 from tez.training.network import Network
 from tez.training.packing import NO_TARGET, Row, rows
@@ -28,7 +29,11 @@ _SAVE_EVERY = _REPORT_EVERY = 25
 
 def _mixed_rows(folder: Path, chance: random.Random) -> Iterator[Row]:
     encode = Encoder(base.fetch(base.TOKENIZER))
-    found = {source: load_examples(path) for source in SOURCE_WEIGHTS if (path := folder / f"{source}.jsonl").exists()}
+    found = {
+        source: load_examples(path)
+        for source in SOURCE_WEIGHTS
+        if (path := folder / f"{source}.jsonl").exists()
+    }
     streams = {source: rows(examples, encode, chance) for source, examples in found.items() if examples}
     shares = [SOURCE_WEIGHTS[source] * len(found[source]) ** 0.5 for source in streams]
     while True:
@@ -45,19 +50,27 @@ def _prepare_thread() -> None:
 
 def _pass(network: Network, batch: list[Row]) -> tuple[tuple[Tensor, ...], float, int]:
     tokens, parts, positions, targets = (
-        torch.tensor([getattr(row, name) for row in batch]) for name in ("tokens", "parts", "positions", "targets")
+        torch.tensor([getattr(row, name) for row in batch])
+        for name in ("tokens", "parts", "positions", "targets")
     )
     wanted = targets != NO_TARGET
     logits = network.logits(tokens, parts, positions, wanted)
     loss = torch.nn.functional.cross_entropy(logits, targets[wanted], reduction="sum")
-    return torch.autograd.grad(loss, list(network.working.values())), loss.item(), sum(row.examples for row in batch)
+    return (
+        torch.autograd.grad(loss, list(network.working.values())),
+        loss.item(),
+        sum(row.examples for row in batch),
+    )
 
 
 def _save(network: Network, optimiser: torch.optim.Optimizer, step: int, folder: Path) -> None:
-    torch.save({"adapter": network.adapter, "optimiser": optimiser.state_dict(), "step": step}, folder / "partial")
+    torch.save(
+        {"adapter": network.adapter, "optimiser": optimiser.state_dict(), "step": step}, folder / "partial"
+    )
     (folder / "partial").replace(folder / "checkpoint.pt")
     save_file({name: weight.detach().half() for name, weight in network.adapter.items()}, folder / "partial")
-    (folder / "partial").replace(folder / "adapter.safetensors")
+    (folder / "partial").replace(folder / ADAPTER)
+    write_manifest(folder)
 
 
 @click.command(help=__doc__)
@@ -73,7 +86,9 @@ def main(folder: Path, steps: int, rate: float, start_from: Path | None, seed: i
     if saved or start_from:
         weights = saved["adapter"] if saved else load_file(start_from or "")
         network.adapter = {name: weights[name].detach().float() for name in network.adapter}
-    optimiser = torch.optim.AdamW(network.adapter.values(), rate, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+    optimiser = torch.optim.AdamW(
+        network.adapter.values(), rate, betas=(0.9, 0.98), weight_decay=0.02, fused=True
+    )
     if saved:
         optimiser.load_state_dict(saved["optimiser"])
     done = saved.get("step", 0)
@@ -88,7 +103,9 @@ def main(folder: Path, steps: int, rate: float, start_from: Path | None, seed: i
             for weight, parts in zip(network.adapter.values(), zip(*slopes, strict=True), strict=True):
                 weight.grad = sum(parts[1:], parts[0].float())
             torch.nn.utils.clip_grad_norm_(network.adapter.values(), 1.0, foreach=True)
-            optimiser.param_groups[0]["lr"] = rate * min(step / _WARM_UP, 1, (steps + 1 - step) / (steps * _DECAYING_SHARE))
+            optimiser.param_groups[0]["lr"] = rate * min(
+                step / _WARM_UP, 1, (steps + 1 - step) / (steps * _DECAYING_SHARE)
+            )
             optimiser.step()
             network.merge()
             loss, seen = loss + sum(losses), seen + sum(counts)

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlglot import exp
 
-from tez.training.corpora.literals import ColumnKind, as_date, as_number, as_year
 from tez.plan.spelling import quote_column, quote_number, quote_scalar
+from tez.training.corpora.literals import ColumnKind, as_date, as_number, as_year
 
 Node = Any  # sqlglot's nodes hold their children untyped
 

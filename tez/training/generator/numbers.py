@@ -4,9 +4,9 @@ import random
 from collections.abc import Callable
 from decimal import Decimal
 
+from tez.plan.spelling import quote_number
 from tez.table import Column
 from tez.training.generator.templates import Language, UnfitError
-from tez.plan.spelling import quote_number
 
 _SCALES = ((10**9, "billion"), (10**6, "million"), (1000, "thousand"))
 

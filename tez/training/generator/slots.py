@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from decimal import Decimal
 
+from tez.plan.spelling import quote_column, quote_number, quote_scalar
 from tez.table import Cell, Table
 from tez.training.generator.fields import Field, families_of, fields_of, in_language, names_of
 from tez.training.generator.numbers import round_numbers, write_number
 from tez.training.generator.strangers import strange_columns, strange_names
 from tez.training.generator.templates import UnfitError, expand, language_named
 from tez.training.invented import TableSpec
-from tez.plan.spelling import quote_column, quote_number, quote_scalar
 
 # For a calendar slot: the attribute of the day drawn, the months in one step, and the last value.
 _CALENDAR = {"mon": ("month", 1, 12), "q": ("month", 3, 4), "h": ("month", 6, 2), "d": ("day", 1, 28)}
