@@ -11,6 +11,7 @@ from tez.review import Reviewer
 
 _SURE = 0.9
 _OTHER_DECODES = 4
+_LEAST_LEFT = 0.05  # a plan that the model barely considered does not become sure for want of rivals
 _ROWS_COMPARED = 50
 # Reasons that show a plan to be a misreading, as against a true reading with a doubtful result.
 _RULING_OUT = {
@@ -30,7 +31,7 @@ def choose(reviewer: Reviewer, proposals: Iterator[Proposal], links: Links, prev
     for proposal in islice(proposals, 1 + _OTHER_DECODES):
         weighed.append((proposal, reviewer.review(proposal, links, previous)))
         standing = [each for each in weighed if not _is_ruled_out(each[1])]
-        left = max(1 - sum(each.probability for each, reply in weighed if _is_ruled_out(reply)), 1e-6)
+        left = max(1 - sum(each.probability for each, reply in weighed if _is_ruled_out(reply)), _LEAST_LEFT)
         if sum(each.probability for each, _ in standing) >= _SURE * left:
             break
     proposal, reply = max(standing or weighed[:1], key=lambda each: each[0].probability)

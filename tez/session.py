@@ -13,7 +13,7 @@ from tez.guards.evidence import Evidence
 from tez.guards.gate import CALIBRATION, load_calibration
 from tez.guards.reasons import GUARDS, Guard, Reason
 from tez.guards.validator import validate
-from tez.language.tokens import Language
+from tez.language.tokens import LANGUAGES, Language
 from tez.link import Linker, Links
 from tez.plan.expressions import Measure
 from tez.plan.steps import GroupAndTotal, GroupArgs, Plan
@@ -62,6 +62,8 @@ class Session:
 
     def run(self, plan: Plan | Mapping[str, Any], language: Language | None = None) -> Reply:
         """Runs a plan without the model. The analyst chose it, so the validator's doubts are notes."""
+        if language not in (None, *LANGUAGES):
+            raise TezError(f"The language must be one of {', '.join(LANGUAGES)}")
         outcome = run_plan(Plan.of(plan), self.table)
         reply = answered(outcome, language or self.language)
         doubts = [reason for reason in validate(Evidence(outcome)) if reason.code != "empty_result"]
@@ -147,7 +149,7 @@ class Session:
         if not self.leans_on(links, unconfirmed):
             return None
         joined = f"{pending.question} {links.question}"
-        if len(joined) <= LONGEST_QUESTION:
+        if len(joined) <= LONGEST_QUESTION and not (pending.links and _replaces(links, pending.links)):
             completed = self._reply_to(self.link(joined), self.previous)
             if completed.status == "answer" or unconfirmed is _ANY_PLAN:
                 return completed
@@ -155,3 +157,12 @@ class Session:
         if reply.status != "answer":
             return reply
         return self.reviewer.with_options(held(reply, (Reason("follows_held", {}, "accounting"),)), ())
+
+
+def _replaces(message: Links, question: Links) -> bool:
+    """After "in Bukhara", "and in Navoi?" is another question, not a piece that was missing."""
+
+    def subjects(links: Links) -> set[str]:
+        return {name for literal in links.literals for name in literal.values or [literal.kind]}
+
+    return bool(subjects(message) & subjects(question))

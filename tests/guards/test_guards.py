@@ -30,6 +30,17 @@ def codes(reply):
         ("salary of people over 40", f"avg {PAY}", "unused_literal"),
         ("salary in Bukhara", f"avg {PAY}", "unused_literal"),
         ("salary except Bukhara", f'where [Shahar] = "Buxoro" avg {PAY}', "unused_negation"),
+        (
+            "salary except Bukhara, age under 50",
+            f'where [Shahar] = "Buxoro" where [Yosh] < 50 avg {PAY}',
+            "unused_negation",
+        ),
+        ("salary in Bukhara", f'where [Shahar] != "Buxoro" avg {PAY}', "operator_mismatch"),
+        ("lowest salary", f"max {PAY}", "operator_mismatch"),
+        ("top 5 by salary with age over 5", f"top 5 {PAY}", "unused_literal"),
+        ("how many have a share above 1%", "count", "unused_literal"),
+        ("salary over 5000 dollars", f"where {PAY} > 5000", "unused_literal"),
+        ("average salary by department", f"avg {PAY}", "unused_column"),
         ("salary in Termez", f"avg {PAY}", "unknown_word"),
         ("salary in Tashkent", f'where [Shahar] = "Toshkent shahri" avg {PAY}', "ambiguous_value"),
         ("how many men", "where [JINS] = 1 count", "unknown_code"),
@@ -76,6 +87,24 @@ def test_balances_are_summed_within_a_date(balances_file, notation):
     assert review(balances_file, "активы", notation).status == "answer"
 
 
+@pytest.mark.parametrize(
+    ("question", "notation"),
+    [
+        ("сколько банков", "count"),
+        ("топ 3 по активам кроме Нур банка", f'where [Банк] != "Нур банк" top 3 {ASSETS}'),
+        ("активы нарастающим итогом", f"by [Дата] sum {ASSETS} running #1"),
+    ],
+)
+def test_items_that_repeat_on_each_date_are_not_counted_again(balances_file, question, notation):
+    assert codes(review(balances_file, question, notation)) & {"rows_across_dates", "balance_across_dates"}
+
+
+def test_months_are_not_compared_with_days(tmp_path):
+    path = tmp_path / "loans.csv"
+    path.write_text("Days overdue\n0\n5\n120\n", encoding="utf-8")
+    assert codes(review(path, "просрочка более 3 месяцев", "where [Days overdue] > 3")) == {"other_unit"}
+
+
 def test_each_value_that_a_name_fits_is_offered_and_then_both(staff_file):
     reply = review(staff_file, "salary in Tashkent", f'where [Shahar] = "Toshkent shahri" sum {PAY}')
     totals = {run_plan(option.plan, reply.outcome.table).rows[0][0] for option in reply.options}
@@ -84,9 +113,9 @@ def test_each_value_that_a_name_fits_is_offered_and_then_both(staff_file):
 
 def test_amounts_in_different_currencies_are_not_added(tmp_path):
     path = tmp_path / "payments.csv"
-    path.write_text("Amount,Currency\n5,USD\n7,UZS\n9,USD\n", encoding="utf-8")
-    assert codes(review(path, "total amount", "sum [Amount]")) == {"mixed_currencies"}
-    assert review(path, "total amount by currency", "by [Currency] sum [Amount]").status == "answer"
+    path.write_text("Amount (mln),Currency\n5,USD\n7,UZS\n9,USD\n", encoding="utf-8")
+    assert codes(review(path, "total amount", "sum [Amount (mln)]")) == {"mixed_currencies"}
+    assert review(path, "total amount by currency", "by [Currency] sum [Amount (mln)]").status == "answer"
 
 
 def test_the_gate_holds_an_unlikely_plan_unless_it_is_switched_off(staff_file):

@@ -67,6 +67,8 @@ def test_whatever_the_grammar_accepts_runs_and_is_explained(request, table, ques
     ("question", "notation"),
     [
         ("salary over 5 mln", f"where {PAY} > 5000"),
+        ("salary under 10000", f"where {PAY} < 10000"),
+        ("salary under 7 000 000", f"where {PAY} < 7000"),
         ("share over 20%", "where [Ulush] > 0.2"),
         ("heavier than 70 kg", "where [Vazn (g)] > 70000"),
         ("how many are not veterans", "where [Yosh] <= 45 count"),

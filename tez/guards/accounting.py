@@ -1,21 +1,21 @@
 """Holds plans that leave part of the question out, or that guessed at a name."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from tez.guards.evidence import Evidence
+from tez.guards.negations import hold_unasked_exclusion, hold_unused_negation
 from tez.guards.reasons import Reason
+from tez.guards.snapshots import hold_count_across_dates
+from tez.guards.units import hold_other_currency, hold_other_duration
 from tez.link import Links
 from tez.link.knowledge import demands, is_grouped_by
 from tez.link.links import is_negation
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.plan.spelling import Speller
-from tez.table.units import currency_named
 
 Reasons = Iterator[Reason]
 _KEY_ROLES = ("category", "code")
-_NEGATING_OPERATORS = ("!=", "not_in", "not_contains", "empty", "not_empty", "<=", ">=", "<")
 
 
 def _reason(code: str, **details: str) -> Reason:
@@ -26,7 +26,8 @@ def hold_unused_literal(evidence: Evidence, links: Links) -> Reasons:
     named = {index for mention in links.mentions for index in mention.tokens}
     for literal in links.literals:
         words = [links.phrase.tokens[index] for index in literal.tokens]
-        if literal.tokens & evidence.used_tokens or literal.number == 1:
+        is_article = literal.number == 1 and words[0].text.isalpha()  # "one", "bir"
+        if literal.tokens & evidence.used_tokens or is_article:
             continue
         if literal.kind == "value":
             is_name = any(map(links.is_name, literal.tokens))
@@ -52,23 +53,6 @@ def _is_covered(values: dict[str, tuple[str | int | float, ...]], evidence: Evid
     return any(
         distinct[name] == 1 or (name in keys and count >= distinct[name]) for name, count in named.items()
     )
-
-
-def hold_unused_negation(evidence: Evidence, links: Links) -> Reasons:
-    if any(test.op in _NEGATING_OPERATORS or _is_no(test, evidence) for test in evidence.comparisons):
-        return
-    inside_values = {
-        index for literal in evidence.used_literals for index in literal.tokens if literal.negative
-    }
-    for index, token in enumerate(links.phrase.tokens):
-        is_accounted = index in inside_values or (token.use == "negation" and index in evidence.used_tokens)
-        if is_negation(token) and not is_accounted:
-            yield _reason("unused_negation", text=token.text)
-
-
-def _is_no(test: x.Comparison, evidence: Evidence) -> bool:
-    flag = evidence.table.column(test.column).flag if isinstance(test.column, str) else None
-    return test.op == "=" and (test.value == 0 or (flag is not None and test.value == flag[0]))
 
 
 def hold_guessed_name(evidence: Evidence, links: Links) -> Reasons:
@@ -99,18 +83,6 @@ def _is_foreign(index: int, evidence: Evidence, links: Links) -> bool:
     token = links.phrase.tokens[index]
     is_currency = token.place_or_currency and not token.text[0].isupper()
     return links.is_name(index) and not is_currency
-
-
-def hold_other_currency(evidence: Evidence, links: Links) -> Reasons:
-    """500 dollars cannot be compared with a column of soums."""
-    tokens = links.phrase.tokens
-    units = [evidence.table.column(name).unit or "" for name in s.columns_used(tuple(evidence.comparisons))]
-    codes = {code.lower() for unit in units for word in unit.split() if (code := currency_named(word))}
-    for number, token in pairwise(tokens) if codes else ():
-        code = next(filter(None, map(currency_named, (token.text, *token.senses))), None)
-        if number.kind == "number" and code and code.lower() not in codes and token.place_or_currency:
-            is_condition = tokens.index(token) in evidence.used_tokens
-            yield from () if is_condition else [_reason("unused_literal", text=token.text)]
 
 
 def hold_unused_column(evidence: Evidence, links: Links) -> Reasons:
@@ -148,7 +120,10 @@ RULES = (
     hold_unused_negation,
     hold_unused_column,
     hold_unmet_operator,
+    hold_unasked_exclusion,
+    hold_count_across_dates,
     hold_other_currency,
+    hold_other_duration,
 )
 
 

@@ -9,7 +9,6 @@ from tez.link import Links, Literal
 from tez.link.usage import opposite, supplies
 from tez.plan import expressions as x
 from tez.plan import steps as s
-from tez.plan.period import Period
 from tez.table import NamedBands, Table
 
 Constant = tuple[x.Scalar, x.Comparison | x.Bands | None]
@@ -47,16 +46,19 @@ class Evidence:
 
     @cached_property
     def used_literals(self) -> list[Literal]:
-        constants = list(_constants(self.plan))
-        return [
-            literal
-            for literal in (self.links.literals if self.links else ())
-            if any(supplies(literal, value, within, self.plan, self.table) for value, within in constants)
-            or any(
-                test in (term, opposite(term)) for term in literal.terms.values() for test in self.comparisons
-            )
-            or self._is_step_of_change(literal)
-        ]
+        constants, used = list(_constants(self.plan)), []
+        for literal in self.links.literals if self.links else ():
+            supplied = [each for each in constants if supplies(literal, *each, self.plan, self.table)]
+            if supplied and literal.kind == "number":
+                constants.remove(supplied[0])  # in "top 5 over 5" each five must have its effect
+            terms = [each for term in literal.terms.values() for each in (term, opposite(term))]
+            if (
+                supplied
+                or any(test in terms for test in self.comparisons)
+                or self._is_step_of_change(literal)
+            ):
+                used.append(literal)
+        return used
 
     @cached_property
     def used_tokens(self) -> set[int]:
@@ -71,7 +73,7 @@ class Evidence:
 
     def _is_step_of_change(self, literal: Literal) -> bool:
         """ "On last month" says what a change is measured against."""
-        is_relative = literal.period is not None and Period(period=literal.period).is_relative
+        is_relative = (literal.period or "").startswith("last-")
         return is_relative and any(isinstance(step, s.Change) for step in self.plan.steps)
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from datetime import date
 
-from tez.engine import PERCENT, run_plan
+from tez.engine import PERCENT
 from tez.guards.evidence import Evidence
 from tez.guards.reasons import Reason
 from tez.guards.repeats import hold_repeated_rows
+from tez.guards.snapshots import hold_balances_across_dates, hold_ranking_across_dates
+from tez.guards.units import hold_mixed_currencies
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.plan.period import Period
@@ -126,79 +128,6 @@ def _asks_for_sum(evidence: Evidence) -> bool:
     return any({"sum", "total"} & set(token.senses) for token in tokens)
 
 
-def hold_mixed_currencies(evidence: Evidence) -> Reasons:
-    currency = next((column for column in evidence.table.columns if column.is_currency), None)
-    for index, measure, column in _totalled(evidence, ("sum", "mean")) if currency else ():
-        is_money = column.role in ("amount", "balance") and column.unit is None
-        if currency and is_money and _mixes(evidence, index, measure, currency.name):
-            yield _reason("mixed_currencies", column=column.name, currency_column=currency.name)
-
-
-def hold_balances_across_dates(evidence: Evidence) -> Reasons:
-    dated = evidence.table.snapshot_column
-    if dated is None:
-        return
-    about = {"date_column": dated, "latest": str(evidence.table.column(dated).maximum)[:10]}
-    for index, measure, column in _totalled(evidence, ("sum",)):
-        if column.role == "balance" and _mixes(evidence, index, measure, dated):
-            yield _reason("balance_across_dates", column=column.name, **about)
-    for index, step in enumerate(evidence.plan.steps):
-        ranked = (
-            step.args.column
-            if isinstance(step, s.Share) or (isinstance(step, s.Top) and step.args.n > 1)
-            else None
-        )
-        if isinstance(ranked, str) and evidence.table.column(ranked).role == "balance":
-            before = evidence.plan.steps[:index]
-            is_ungrouped = not any(isinstance(each, s.GroupAndTotal | s.Select) for each in before)
-            per = getattr(step.args, "per", ())
-            entities = [
-                c for c in evidence.table.columns if c.kind == "text" and c.name in s.columns_used(before)
-            ]
-            if (
-                is_ungrouped
-                and not per
-                and not entities
-                and _most_values(evidence, before, (), dated, None) > 1
-            ):
-                yield _reason("rows_across_dates", **about)
-
-
-def _totalled(evidence: Evidence, aggregates: tuple[str, ...]) -> Iterator[tuple[int, x.Measure, Column]]:
-    """The first grouping's measures, each with the columns that it adds up."""
-    for index, step in enumerate(evidence.plan.steps):
-        if isinstance(step, s.GroupAndTotal):
-            for measure in s.walk(step):
-                if isinstance(measure, x.Measure) and measure.aggregate in aggregates:
-                    yield from (
-                        (index, measure, evidence.table.column(name)) for name in s.columns_used(measure.of)
-                    )
-        if isinstance(step, s.GroupAndTotal | s.Select):
-            return
-
-
-def _mixes(evidence: Evidence, index: int, measure: x.Measure, column: str) -> bool:
-    step = evidence.plan.steps[index]
-    keys = step.args.group_by if isinstance(step, s.GroupAndTotal) else ()
-    return _most_values(evidence, evidence.plan.steps[:index], keys, column, measure.where) > 1
-
-
-def _most_values(
-    evidence: Evidence,
-    before: tuple[s.Step, ...],
-    keys: tuple[x.Key, ...],
-    column: str,
-    where: x.Condition | None,
-) -> int:
-    """The most different values of a column that any one group holds."""
-    counting = s.GroupArgs(
-        group_by=keys, measures=(x.Measure(aggregate="count_distinct", of=column, where=where),)
-    )
-    most = s.GroupArgs(measures=(x.Measure(aggregate="max", of=x.Result(result=s.results_made(before) + 1)),))
-    plan = s.Plan(steps=(*before, s.GroupAndTotal(args=counting), s.GroupAndTotal(args=most)))
-    return int(run_plan(plan, evidence.table).rows[0][0] or 0)
-
-
 def hold_doubtful_column(evidence: Evidence) -> Reasons:
     for column in evidence.table.columns:
         if column.doubt and column.name in evidence.columns:
@@ -209,6 +138,7 @@ RULES = (
     hold_doubtful_column,
     hold_period_outside,
     hold_balances_across_dates,
+    hold_ranking_across_dates,
     hold_mixed_currencies,
     hold_repeated_rows,
     hold_meaningless_sum,

@@ -91,7 +91,8 @@ def _spelled(rule: str, items: Sequence[_Item], found: dict[str, str]) -> str | 
         case "relative":
             return f"{items[0].name}-{unit}"
         case "trailing":
-            return f"last-{found.get('small') or found.get('count') or 1}-{unit}s"
+            count = found.get("small") or found.get("count") or 1
+            return f"last-{count}-{unit}s" if int(count) < (10_000 if unit == "day" else 1000) else None
         case "to_date" if found.keys() & {"since", "to"} or "from" in items[-1].endings:
             return f"{unit}-to-date"
     return None

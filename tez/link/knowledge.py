@@ -42,6 +42,10 @@ def is_below_zero(before: Sequence[Token]) -> bool:
     return len(before) == 1 or before[-2].use != "content" or before[-2].gloss.endswith(signs["comparative"])
 
 
+def listed(subject: str) -> list[str]:
+    return list(_data()[subject])
+
+
 def implied_measures() -> list[dict[str, Any]]:
     return list(_data()["implied"])
 

@@ -9,6 +9,8 @@ from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.table import Column, Table
 
+_FAR_ABOVE, _ROWS_IN_A_TOTAL = 20, 50
+
 
 def in_unit_of(subject: x.Expression, literal: Literal, plan: s.Plan, table: Table) -> int | float:
     """5 mln against a column in thousands is 5000, and 15% against fractions is 0.15."""
@@ -20,13 +22,12 @@ def in_unit_of(subject: x.Expression, literal: Literal, plan: s.Plan, table: Tab
         is_ratio = isinstance(subject, x.Arithmetic) and subject.op == "/"
         if is_ratio or (column and column.unit != "%" and largest is not None and 0 < largest <= 1):
             number /= 100
-    elif column and literal.unit and (size := _unit_size(column, literal.unit[0])):
+    elif column and literal.unit and (size := column_units(column).get(literal.unit[0])):
         number = number * literal.unit[1] / size / (column.scale if literal.multiplied else 1)
     elif column and column.scale > 1:
-        is_written_out = largest is not None and number >= column.scale * 100 and number > largest * 100
-        is_written_out |= (
-            isinstance(subject, str) and largest is not None and number > max(largest, column.scale)
-        )
+        # 5 000 000 against a column of thousands whose largest is 9 500 was not meant in thousands.
+        ceiling = _FAR_ABOVE * (1 if isinstance(subject, str) else _ROWS_IN_A_TOTAL)
+        is_written_out = largest is not None and number >= column.scale and number > ceiling * max(largest, 0)
         if literal.multiplied or is_written_out:
             number /= column.scale
     return x.plan_number(number)
@@ -44,9 +45,11 @@ def spans(column: Column, number: Decimal | None) -> bool:
     return column.role in ("amount", "balance", "rate") and low <= number <= high
 
 
-def _unit_size(column: Column, quantity: str) -> int | None:
-    units = filter(None, map(unit_of, read_label(column.unit or column.name)[0 if column.unit else 1 :]))
-    return next((size for measured, size in units if measured == quantity), None)
+def column_units(column: Column) -> dict[str, int]:
+    """The size of the column's unit, by what it measures. A lone letter that opens a header is no unit."""
+    tokens = read_label(column.unit or column.name)
+    named = [token for place, token in enumerate(tokens) if column.unit or place or len(token.key) > 2]
+    return dict(filter(None, map(unit_of, reversed(named)))) if column.role not in ("year", "month") else {}
 
 
 def _defined(subject: x.Expression, plan: s.Plan) -> x.Expression:

@@ -94,7 +94,7 @@ def _period_words(period: Period) -> str:
         return " ".join(word for word in period.period.split("-") if not word.isdigit())
     if period.recurring:
         return period.recurring.part
-    first, last = period.bounds(date.min)
+    first, last = period.bounds(date.max)
     return next(word for word, days in _LENGTHS if (last - first).days < days)
 
 
