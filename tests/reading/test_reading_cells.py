@@ -163,3 +163,21 @@ def test_spellings_of_one_value_are_unified(read):
 
 def test_case_tells_keys_apart(read):
     assert read(column("7aB", "7Ab", header="Order ID"))["Order ID"] == ["7aB", "7Ab"]
+
+
+@pytest.mark.parametrize("other", ["2,0206E+19", "20208000900123456001", "00418"])
+def test_accounts_that_excel_shortened_stay_text_and_are_doubted(read, other):
+    opened = read(f"Счет;Сумма\n2,0208E+19;10\n{other};20\n")
+    assert (opened["Счет"], opened.doubts) == (["2,0208E+19", other], {"Счет": "lost_digits"})
+
+
+def test_shortened_amounts_are_doubted_and_other_exponents_are_not(read):
+    text = "Amount,Mass,Size\n1.23457E+11,5.97e+24,1.5E+03\n20,3.3e+23,2.5E-12\n"
+    assert read(text).doubts == {"Amount": "lost_digits"}
+    settled = read(text, glossary='reading.Amount.type = "number"')
+    assert (settled["Amount"], settled.doubts) == ([123_457_000_000, 20], {})
+
+
+def test_accounts_stored_as_numbers_are_doubted(read, workbook):
+    rows = [["Счет клиента", "Остаток на счете"], [20208000900123456001, 2e15], [20208000900123457002, 1]]
+    assert read(workbook(rows)).doubts == {"Счет клиента": "lost_digits"}

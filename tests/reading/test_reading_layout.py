@@ -240,3 +240,14 @@ def test_section_headings_in_a_sheet_are_not_rows(read, workbook):
 def test_a_row_longer_than_the_header_is_refused(read):
     with pytest.raises(TezError, match="row 3 has more cells"):
         read("Name,City,Pay\nAnn,Rome,1\nLee, Bob,Oslo,2\nCid,Bern,3\n")
+
+
+def test_the_titles_unit_is_not_for_time_or_people(read, workbook):
+    others = ["Дни просрочки", "Срок", "Срок кредита", "Кун", "Kredit muddati", "Days past due", "Loan term"]
+    others += ["Просрочка в днях", "Стаж", "Возраст", "Сотрудники"]
+    money = ["Остаток", "Просрочка 30-60 дней", "Свыше пяти лет", "Оборот за период", "Term deposits"]
+    money += ["Long term", "Muddati o‘tgan kreditlar", "Выдано за месяц", "Расходы на сотрудников"]
+    names = others + money
+    rows = [[city, *[number] * len(names)] for city, number in [("Нукус", 45), ("Хива", 120), ("Навои", 17)]]
+    table = read(workbook([["Отчёт, млн сум"], [], ["Филиал", *names], *rows])).table
+    assert [column.name for column in table.columns if column.unit] == money

@@ -62,6 +62,9 @@ table_options = _together(
     click.option("--with-sheet", "lookup_sheet", metavar="NAME", help="The sheet of that table."),
     key_option,
     click.option(
+        "--encoding", metavar="NAME", help="A text file's encoding, such as cp1252. Default: guessed."
+    ),
+    click.option(
         "--report-date",
         type=click.DateTime(["%Y-%m-%d", "%d.%m.%Y"]),
         metavar="DATE",

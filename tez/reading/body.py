@@ -103,7 +103,9 @@ class _Builder:
         for index, name in enumerate(unique_names(header.names)):
             own = glossary.reading.get(name, defaults).model_dump(exclude_none=True)
             stores = index in self.grid.stored_numbers, index in self.grid.stored_text
-            columns.append(RawColumn(index, name, defaults.model_copy(update=own), *stores))
+            columns.append(
+                RawColumn(index, name, defaults.model_copy(update=own), *stores, self.grid.hides_formats)
+            )
         return columns
 
     def _with_values(self, columns: Sequence[RawColumn], header: Header) -> list[RawColumn]:

@@ -32,6 +32,13 @@ class Readings:
     has_short_year: bool = False
     is_serial: bool = False
 
+    @property
+    def certain_day(self) -> date | None:
+        """The day that the spelling alone gives. Slashes leave the order open."""
+        day = self.day_first or self.month_first
+        is_open = self.separator == "/" and self.month_first not in (None, day)
+        return None if is_open or self.is_month else day
+
 
 def without_time(cell: str) -> str:
     return re.sub(TIME, "", cell) if ":" in cell else cell

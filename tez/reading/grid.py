@@ -32,6 +32,7 @@ class Grid:
     is_sheet: bool = False
     stored_numbers: frozenset[int] = frozenset()  # columns where the format itself holds numbers
     stored_text: frozenset[int] = frozenset()  # columns that the format declares to be text
+    hides_formats: bool = False  # a sheet whose 0.16 may be shown as 16%
     notices: list[Notice] = field(default_factory=list)
 
 

@@ -10,14 +10,17 @@ from tez.reading.numbers import DIGITS, NEGATIVE, Spelling, parse_number
 from tez.reading.typed import RawColumn, TypedColumn, are_slips, missing_notices, stray_cells_doubt
 from tez.reading.workspace import Workspace, text_list
 from tez.table import Notice
-from tez.table.roles import names_identifier
+from tez.table.roles import names_account, names_identifier
 from tez.table.sql import quote_text
-from tez.table.units import currency_named, scale_of
+from tez.table.units import currency_named, scale_of, unit_in
 from tez.table.vocabulary import word_list, words_of
 
 _PLAIN = "-?(?:0|[1-9][0-9]*)(?:[.,][0-9]+)?"
 _OTHER_MARK = {".": ",", ",": "."}
 _CODE = re.compile(r"(?=.*\d)\w[\w./-]*")
+# Excel saves a number of 12 digits or more to a CSV file as it shows it, with at most six of them.
+_SHORTENED = re.compile(r"-?\d(?:[.,]\d{1,5})?E\+(?:1[1-9]|[2-9]\d)")
+_EXCEL_DIGITS = 15
 _MAX_SHAPES = 5_000
 _CARD_DIGITS = 16
 _BIGINT_DIGITS = 18
@@ -108,8 +111,9 @@ def type_numbers(
 ) -> TypedColumn | Notice | None:
     """The column as numbers; or, if it stays text, a doubt or None."""
     column, is_forced = survey.column, survey.column.settings.type == "number"
-    if not is_forced and _are_labels(survey):
-        return None
+    lost_digits = None if is_forced else _lost_digits_doubt(survey)
+    if not is_forced and (_are_labels(survey) or (lost_digits and names_account(column.name))):
+        return lost_digits
     if survey.strays and not is_forced:
         count, strays = sum(shape.count for shape, _ in survey.numbers), _examples(survey.strays)
         are_codes = names_identifier(column.name) or all(_CODE.fullmatch(cell) for cell in strays)
@@ -127,7 +131,39 @@ def type_numbers(
             dropped.add(mark)
     _settle_units(workspace, survey, typed)
     _write_sql(survey, dropped, typed)
+    typed.doubt = lost_digits or typed.doubt or _fractions_doubt(workspace, typed)
     return typed
+
+
+def _lost_digits_doubt(survey: NumberSurvey) -> Notice | None:
+    column = survey.column
+    is_stored_key = column.stores_numbers and names_account(column.name)
+    damaged = [
+        shape.example
+        for shape, spelling in survey.numbers
+        if _SHORTENED.fullmatch(shape.example) or (is_stored_key and spelling.exponent >= _EXCEL_DIGITS)
+    ]
+    if not damaged:
+        return None
+    cause = (
+        f"numbers such as {listed(damaged, 1)} have lost their last digits, as long numbers do in Excel;"
+        " only a new export can bring them back"
+    )
+    return doubt(column.name, "lost_digits", cause, "type", "number", "text", examples=listed(damaged))
+
+
+def _fractions_doubt(workspace: Workspace, typed: TypedColumn) -> Notice | None:
+    column = typed.raw
+    is_open = column.hides_format and column.stores_numbers and not (typed.unit or column.settings.percent)
+    if not is_open or unit_in(column.name) != "%":
+        return None
+    largest = workspace.rows(f"SELECT max(abs({typed.sql}))::DOUBLE FROM body")[0][0]
+    if not largest or largest > 1:
+        return None
+    cause = f"{largest:g} can be {largest:g}% or, in a cell formatted as a percentage, {largest * 100:g}%"
+    return doubt(
+        column.name, "percent_scale", cause, "percent", "fractions", "as written", example=f"{largest:g}"
+    )
 
 
 def _is_decimal(
@@ -209,8 +245,12 @@ def _write_sql(survey: NumberSurvey, dropped: set[str], typed: TypedColumn) -> N
         text = f"replace({text}, ',', '.')"
     if blanks := [shape.pattern for shape in survey.missing + survey.strays]:
         text = f"CASE WHEN NOT list_contains({text_list(blanks)}, {_pattern_sql(cell)}) THEN {text} END"
-    typed.decimals, typed.thousands_marks = decimals, dropped
     typed.sql = f"TRY_CAST({text} AS {_sql_type(whole, decimals)})"
+    if survey.column.settings.percent == "fractions" and "%" not in survey.marks("unit"):
+        widened = f"TRY_CAST({text} AS {_sql_type(whole + 3, decimals)})"
+        whole, decimals, typed.unit = whole + 2, max(decimals - 2, 0), "%"
+        typed.sql = f"({widened} * 100)::{_sql_type(whole, decimals)}"
+    typed.decimals, typed.thousands_marks = decimals, dropped
     if _sql_type(whole, decimals) == "DOUBLE":
         message = "its numbers span too many digits to be held exactly, and are kept to 15"
         typed.notices.append(about(survey.column.name, "inexact_numbers", message))

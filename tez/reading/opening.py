@@ -66,13 +66,13 @@ def open_table(
             workspace.seal()
             findings = replace(findings, source=source, release=workspace.close)
             table = describe(
-                workspace.connection, source.stem if source else "stdin", words, report_date, findings
+                workspace.connection, source.stem if source else "stdin", words, findings=findings
             )
         workspace.report(1)
     except BaseException:
         workspace.close()
         raise
-    return table
+    return table.with_report_date(report_date) if report_date else table
 
 
 @contextmanager
@@ -132,8 +132,10 @@ def _load(workspace: Workspace, path: Path, sheet: str | None) -> Grid:
     if len(_BINARY.findall(file.head, 0, 4096)) > _MAX_STRAY_CONTROLS:
         raise TezError("it is not a table in a known format; save it as xlsx or CSV UTF-8")
     grid = load_json(workspace, file) if _JSON.match(file.head) else load_delimited(workspace, file)
-    if not file.encoding.startswith("utf"):
-        grid.notices.append(
-            Notice("encoding", f"Read the text as {file.encoding}.", details={"encoding": file.encoding})
+    if file.is_guessed and not file.encoding.startswith("utf"):
+        message = (
+            f"Read the text as {file.encoding}. If its letters look wrong, name the encoding with --encoding"
+            " (cp1251 for Cyrillic, cp1252 for Western European)."
         )
+        grid.notices.append(Notice("encoding", message, details={"encoding": file.encoding}))
     return grid

@@ -1,8 +1,11 @@
 """A file of text, gzipped or not."""
 
+import codecs
 import gzip
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import charset_normalizer
@@ -12,9 +15,40 @@ from tez.reading.grid import LOADED
 from tez.reading.limits import MAX_ROW_BYTES
 from tez.reading.workspace import Workspace
 
-# What Windows, Excel and banking systems write here. Each one added makes short files more often mistaken.
+# What Windows, Excel and banking systems write here. Each one added makes short files more often mistaken:
+# cp1252 would take Uzbek Latin with a few Russian words, such as a total's label, for Western European.
 ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp866"]
 _LINES_PER_REPORT = 50_000
+_named: ContextVar[str | None] = ContextVar("encoding", default=None)
+
+
+@contextmanager
+def text_encoding(name: str | None) -> Iterator[None]:
+    """Every text file opened inside is read in this encoding; with None, each in the one it seems to have."""
+    try:
+        if name is not None:
+            "a".encode(name)  # also refuses the codecs that are not for text
+            name = codecs.lookup(name).name.replace("-", "_")
+    except (LookupError, TypeError, ValueError) as error:
+        raise TezError(f"There is no text encoding {name!r}; try cp1251, cp1252, cp866 or utf-8") from error
+    token = _named.set(name)
+    try:
+        yield
+    finally:
+        _named.reset(token)
+
+
+def _decode(sample: bytes, named: str | None) -> tuple[str, str]:
+    """The encoding and the text."""
+    if named:
+        try:
+            return named, codecs.getincrementaldecoder(named)().decode(sample)
+        except UnicodeError as error:
+            raise TezError(f"it is not {named} text") from error
+    text = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
+    if text is None:
+        raise TezError("it is not a table in a known format or text encoding; save it as xlsx or CSV UTF-8")
+    return text.encoding, str(text)
 
 
 class TextFile:
@@ -26,13 +60,9 @@ class TextFile:
             self.is_large = len(sample) == MAX_ROW_BYTES
             while not sample[-1:].isascii() and (more := stream.read(2)):  # to the end of a character
                 sample += more
-        text = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
-        if text is None:
-            raise TezError(
-                "it is not a table in a known format or text encoding; save it as xlsx or CSV UTF-8"
-            )
-        self.encoding = text.encoding
-        self.head = str(text).lstrip("\ufeff")
+        self.is_guessed = _named.get() is None
+        self.encoding, text = _decode(sample, _named.get())
+        self.head = text.lstrip("\ufeff")
 
     def lines(self, workspace: Workspace) -> Iterator[str]:
         size = self.path.stat().st_size

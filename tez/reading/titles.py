@@ -30,12 +30,11 @@ def _dates_in(line: str) -> Iterator[date]:
         for end in range(min(start + _LONGEST_DATE, len(words)), start, -1):
             found = parse_date(" ".join(words[start:end]))
             if found and not found.is_month:
-                day = found.day_first or found.month_first
-                is_open = found.separator == "/" and found.month_first not in (None, day)
+                day = found.certain_day
                 is_other = word_list("dates", "not_reported").occurs_in(
                     " ".join(words[max(start - 2, 0) : start])
                 )
-                if day and not is_open and not is_other:
+                if day and not is_other:
                     yield day
                 start = end - 1
                 break

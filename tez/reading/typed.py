@@ -15,6 +15,7 @@ class RawColumn:
     settings: ColumnReading
     stores_numbers: bool
     stores_text: bool
+    hides_format: bool = False
 
     @property
     def cell(self) -> str:

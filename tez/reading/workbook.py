@@ -1,6 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from tez.reading.grid import HEAD_ROWS, LOADED, Grid, Span, load_rows
 from tez.reading.header import find_header
 from tez.reading.limits import check_width
 from tez.reading.notices import listed
+from tez.reading.percent_cells import excel_percents, open_document_percents
 from tez.reading.workspace import Workspace
 from tez.table import Notice
 from tez.table.roles import names_identifier
@@ -66,10 +67,20 @@ def load_workbook(workspace: Workspace, path: Path, sheet_name: str | None) -> G
     columns = list(zip(*sheet.to_python(preserve_errors=True), strict=True))
     numbers = frozenset(index for index, column in enumerate(columns) if float in map(type, column))
     texts = [_as_text(column) for column in columns]
+    percents = (open_document_percents if is_ods else excel_percents)(path, sheet.name)
+    for index, rows in (percents or {}).items():
+        if index - left in numbers:
+            _show_percents(columns[index - left], texts[index - left], (row - top for row in rows))
     _carry_labels_down(texts, merges)
     width = load_rows(workspace, zip(*texts, strict=True))
     return Grid(
-        width, merges=merges, first_line=top + 1, is_sheet=True, stored_numbers=numbers, notices=notices
+        width,
+        merges=merges,
+        first_line=top + 1,
+        is_sheet=True,
+        stored_numbers=numbers,
+        hides_formats=percents is None,
+        notices=notices,
     )
 
 
@@ -85,6 +96,12 @@ def _as_text(cells: Sequence[Any]) -> list[str]:
         else str(cell)
         for cell in cells
     ]
+
+
+def _show_percents(cells: Sequence[Any], texts: list[str], rows: Iterable[int]) -> None:
+    for row in rows:
+        if 0 <= row < len(cells) and type(cells[row]) in (int, float):
+            texts[row] = f"{cells[row] * 100:.15g}%"
 
 
 def _carry_labels_down(columns: list[list[str]], merges: Sequence[Span]) -> None:
@@ -127,6 +144,8 @@ def _choose_sheet(
     if wanted is not None:
         names = workbook.sheet_names
         close = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+        if not close and wanted == "0":  # any other position could be counted from 0 or from 1
+            close = _worksheets(workbook)
         if not close:
             raise TezError(f"it has no sheet {wanted!r}; its sheets are {listed(names, 20)}")
         return read(wanted if wanted in names else close[0]), []

@@ -108,6 +108,7 @@ class ColumnReading(_Entry):
     dates: Literal["day first", "month first"] | None = None
     decimal: Literal[".", ","] | None = None
     currencies: Literal["split"] | None = None  # move the cells' currency signs to a column of their own
+    percent: Literal["fractions", "as written"] | None = None  # whether 0.16 is 16% or 0.16%
     totals: Words | None = None  # the labels, in this column, of rows that are totals; [] if none is
 
 

@@ -14,6 +14,7 @@ NAME_UNIQUENESS = 0.9
 YEARS = (1000, 2200)
 # Without a header word to say so, only these are taken for years, and only when they repeat.
 RECENT_YEARS = (1990, 2040)
+EVENT_YEARS = (1800, 2100)  # under a header such as "Built"
 
 
 def _says(subject: str, headers: Sequence[str]) -> bool:
@@ -53,9 +54,23 @@ def is_stock(headers: Sequence[str]) -> bool:
     return _says("stock", headers) and not _says("flow", headers)
 
 
-def takes_title_unit(header: str) -> bool:
-    """A title's "in thousands of soums" is not about the columns that count things."""
-    return not _says("count", (header,))
+def takes_title_unit(header: str, unit: str) -> bool:
+    """A title's "in thousands of soums" is not about the columns that count things or measure time."""
+    is_money = any(map(currency_named, unit.split()))
+    counts_people = is_money and word_list("roles", "people").is_all_of(header)
+    return not (_says("count", (header,)) or counts_people or _is_duration(header))
+
+
+def _is_duration(header: str) -> bool:
+    """Only the header's main word counts: "Days overdue" is time, and "Overdue 30-60 days" is money."""
+    if _says("amount", (header,)):
+        return False
+    if word_list("roles", "duration_first").starts(header):
+        return not any(map(str.isdigit, header))
+    is_bucket = any(map(str.isdigit, header)) or _says("span", (header,))
+    return word_list("roles", "duration_alone").is_all_of(header) or (
+        word_list("roles", "duration_last").ends(header) and not is_bucket
+    )
 
 
 def may_add_up(header: str) -> bool:
@@ -96,6 +111,12 @@ def names_identifier(header: str) -> bool:
     )
 
 
+def names_account(header: str) -> bool:
+    """Whether a long number under this header is a key, such as an account's or a card's."""
+    is_measure = _says("amount", (header,)) or _says("stock", (header,))
+    return (names_identifier(header) or _says("identifier_alone", (header,))) and not is_measure
+
+
 def _text_role(profile: Profile) -> Role:
     is_unique = profile.distinct >= NAME_UNIQUENESS * profile.filled and profile.filled > 1
     is_many = is_unique or profile.distinct > MAX_CODES
@@ -118,6 +139,8 @@ def _label_role(profile: Profile, headers: Sequence[str], is_explained: bool) ->
         return "month"
     if _says("amount", headers[:1]) or _says("rate", headers[:1]) or _says("average", headers[:1]):
         return None
+    if _says("event", headers) and _within(profile, *EVENT_YEARS):
+        return "year"
     if is_few and _says("code", headers[:1]):
         return "code"
     if names_identifier(profile.name):

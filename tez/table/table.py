@@ -61,6 +61,15 @@ class Table:
         """The same data, described anew. The [reading] section takes effect only when a file is opened."""
         return _assemble(self.connection, self.name, self.row_count, self._profiles, glossary, self._findings)
 
+    def with_report_date(self, day: date) -> "Table":
+        """The user's own date, after which the title's is no longer announced."""
+
+        def kept(notices: Sequence[Notice]) -> list[Notice]:
+            return [notice for notice in notices if notice.code != "title_date"]
+
+        findings = replace(self._findings, report_date=day, notices=kept(self._findings.notices))
+        return replace(self, report_date=day, notices=kept(self.notices), _findings=findings)
+
     def close(self) -> None:
         (self._findings.release or self.connection.close)()
 
@@ -121,8 +130,8 @@ def _column(profile: Profile, row_count: int, glossary: Glossary, findings: Find
     name, is_number = profile.name, profile.kind == "number"
     unit = glossary.units.get(name) or ((unit_in(name) or findings.units.get(name)) if is_number else None)
     role = glossary.roles.get(name) or role_of(profile, unit, glossary)
-    if unit is None and role in ("amount", "balance") and takes_title_unit(name):
-        unit = findings.title_unit
+    if unit is None and findings.title_unit and role in ("amount", "balance"):
+        unit = findings.title_unit if takes_title_unit(name, findings.title_unit) else None
     is_listed = profile.kind == "text" or (is_number and role in _LISTED_NUMBER_ROLES)
     return Column(
         name=name,

@@ -24,7 +24,8 @@ def _time_columns(columns: Sequence[Column]) -> list[Column]:
 
 
 def _is_side_date(column: Column) -> bool:
-    return word_list("roles", "side_date").occurs_in(column.name)
+    is_event_year = column.role == "year" and word_list("roles", "event").is_all_of(column.name)
+    return is_event_year or word_list("roles", "side_date").occurs_in(column.name)
 
 
 def latest_date(columns: Sequence[Column]) -> date | None:
