@@ -8,7 +8,7 @@ from tez.guards.reasons import Reason
 from tez.guards.snapshots import hold_count_across_dates
 from tez.guards.units import hold_other_currency, hold_other_duration
 from tez.link import Links
-from tez.link.knowledge import demands, is_grouped_by
+from tez.link.knowledge import demands, is_grouped_by, listed
 from tez.link.links import is_negation
 from tez.plan import expressions as x
 from tez.plan import steps as s
@@ -27,14 +27,15 @@ def hold_unused_literal(evidence: Evidence, links: Links) -> Reasons:
     for literal in links.literals:
         words = [links.phrase.tokens[index] for index in literal.tokens]
         is_article = literal.number == 1 and words[0].text.isalpha()  # "one", "bir"
-        if literal.tokens & evidence.used_tokens or is_article:
+        numbers_column = words[0].ordinal and any(str(literal.number) in name for name in evidence.columns)
+        if literal.tokens & evidence.used_tokens or is_article or numbers_column:
             continue
         if literal.kind == "value":
             is_name = any(map(links.is_name, literal.tokens))
             is_loose = literal.tokens <= named or not any(word.use == "content" for word in words)
             if (
                 is_loose
-                or ((literal.partial or literal.near) and not is_name)
+                or ((literal.partial or literal.loose) and not is_name)
                 or _is_covered(literal.values, evidence)
             ):
                 continue
@@ -88,16 +89,35 @@ def _is_foreign(index: int, evidence: Evidence, links: Links) -> bool:
 def hold_unused_column(evidence: Evidence, links: Links) -> Reasons:
     """A column named beside "by" or "each" asks for a row for each of its values."""
     totals = [step.args for step in evidence.plan.steps if isinstance(step, s.GroupAndTotal)]
-    kinds = {field.name: field.column.role for field in links.fields}
+    roles = {field.name: field.column.role for field in links.fields}
+    # A condition on the column is not enough, unless it picks values: "for the Nukus branch".
+    excluded = {test.column for test in evidence.comparisons if test.op in ("!=", "not_in")}
+    served = (evidence.columns - excluded) | set(s.columns_used(tuple(totals)))
+    explained = [m.tokens for m in links.mentions if m.column in served] + [
+        each.tokens for each in evidence.used_literals
+    ]
     for mention in links.mentions if totals else ():
         if (
             not mention.is_sure
-            or mention.tokens & evidence.used_tokens
-            or kinds[mention.column] not in _KEY_ROLES
+            or roles[mention.column] not in _KEY_ROLES
+            or any(mention.tokens & span for span in explained)
         ):
             continue
         if is_grouped_by(links.phrase, min(mention.tokens), max(mention.tokens)):
             yield _reason("unused_column", text=links.text_of(mention.tokens), column=mention.column)
+
+
+def hold_reversed_arithmetic(evidence: Evidence, links: Links) -> Reasons:
+    """In "the ratio of A to B" and "A minus B", A comes first in all four languages."""
+    cue = next((token for token in links.phrase.tokens if token.gloss in listed("ordered_arithmetic")), None)
+    for node in s.walk(evidence.plan) if cue else ():
+        if cue and isinstance(node, x.Arithmetic) and node.op in ("/", "-", "percent"):
+            left, right = (
+                [min(m.tokens) for m in links.mentions if m.is_sure and [m.column] == s.columns_used(side)]
+                for side in (node.left, node.right)
+            )
+            if left and right and min(left) > max(right):
+                yield _reason("operator_mismatch", text=cue.text)
 
 
 def hold_unmet_operator(evidence: Evidence, links: Links) -> Reasons:
@@ -120,6 +140,7 @@ RULES = (
     hold_unused_negation,
     hold_unused_column,
     hold_unmet_operator,
+    hold_reversed_arithmetic,
     hold_unasked_exclusion,
     hold_count_across_dates,
     hold_other_currency,

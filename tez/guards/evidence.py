@@ -49,14 +49,10 @@ class Evidence:
         constants, used = list(_constants(self.plan)), []
         for literal in self.links.literals if self.links else ():
             supplied = [each for each in constants if supplies(literal, *each, self.plan, self.table)]
-            if supplied and literal.kind == "number":
+            if supplied and literal.kind == "number" and not isinstance(supplied[0][1], x.Bands):
                 constants.remove(supplied[0])  # in "top 5 over 5" each five must have its effect
             terms = [each for term in literal.terms.values() for each in (term, opposite(term))]
-            if (
-                supplied
-                or any(test in terms for test in self.comparisons)
-                or self._is_step_of_change(literal)
-            ):
+            if supplied or any(test in terms for test in self.comparisons) or self._is_implied(literal):
                 used.append(literal)
         return used
 
@@ -71,10 +67,13 @@ class Evidence:
     def unlinked_words(self) -> list[int]:
         return unlinked_words(self.links) if self.links else []
 
-    def _is_step_of_change(self, literal: Literal) -> bool:
-        """ "On last month" says what a change is measured against."""
+    def _is_implied(self, literal: Literal) -> bool:
+        """ "On last month" says what a change is measured against, and "the latest year" is a maximum."""
         is_relative = (literal.period or "").startswith("last-")
-        return is_relative and any(isinstance(step, s.Change) for step in self.plan.steps)
+        is_latest = (literal.period or "").startswith("last-1-") and any(
+            isinstance(test.value, x.Computed) and test.op == "=" for test in self.comparisons
+        )
+        return is_latest or (is_relative and any(isinstance(step, s.Change) for step in self.plan.steps))
 
 
 def unlinked_words(links: Links) -> list[int]:

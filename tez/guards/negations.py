@@ -17,11 +17,23 @@ _NEGATING = (*_EXCLUDING, "empty", "not_empty", "<=", ">=", "<")
 
 def hold_unused_negation(evidence: Evidence, links: Links) -> Iterator[Reason]:
     is_negated = any(test.op in _NEGATING or _is_no(test, evidence) for test in evidence.comparisons)
+    keys = [
+        key for step in evidence.plan.steps if isinstance(step, s.GroupAndTotal) for key in step.args.group_by
+    ]
+    # "With and without" asks for both groups.
+    is_negated |= any(isinstance(key, str) and evidence.table.column(key).flag for key in keys) and any(
+        token.gloss in listed("pairing") for token in links.phrase.tokens
+    )
     inside_values = {
         index for literal in evidence.used_literals for index in literal.tokens if literal.negative
     }
     for index, token in enumerate(links.phrase.tokens):
         is_accounted = index in inside_values or (token.use == "negation" and index in evidence.used_tokens)
+        # In a follow-up, "not the total" turns down the last measure.
+        neighbours = links.phrase.tokens[max(index - 1, 0) : index + 2]
+        is_accounted |= bool(evidence.previous) and any(
+            each.gloss in listed("aggregates") for each in neighbours
+        )
         if (
             is_negation(token)
             and not is_accounted

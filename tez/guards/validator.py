@@ -115,10 +115,16 @@ def hold_unknown_code(evidence: Evidence) -> Reasons:
 
 
 def hold_meaningless_sum(evidence: Evidence) -> Reasons:
+    # All the prices over all the areas is a price per square metre.
+    divided = [
+        node.left for node in s.walk(evidence.plan) if isinstance(node, x.Arithmetic) and node.op == "/"
+    ]
     for measure in s.walk(evidence.plan):
         if isinstance(measure, x.Measure) and measure.aggregate == "sum" and isinstance(measure.of, str):
             column = evidence.table.column(measure.of)
-            is_rate = column.role == "rate" and (column.unit == PERCENT or not _asks_for_sum(evidence))
+            is_rate = column.role == "rate" and (
+                column.unit == PERCENT or not (_asks_for_sum(evidence) or measure in divided)
+            )
             if is_rate or column.role in ("identifier", "year", "month", "code"):
                 yield _reason("meaningless_sum", column=column.name)
 
@@ -126,6 +132,14 @@ def hold_meaningless_sum(evidence: Evidence) -> Reasons:
 def _asks_for_sum(evidence: Evidence) -> bool:
     tokens = evidence.links.phrase.tokens if evidence.links else ()
     return any({"sum", "total"} & set(token.senses) for token in tokens)
+
+
+def hold_column_against_itself(evidence: Evidence) -> Reasons:
+    for node in s.walk(evidence.plan):
+        is_idle = isinstance(node, x.Arithmetic) and node.op not in ("*", "+") and node.left == node.right
+        is_idle |= isinstance(node, x.Comparison) and node.value == x.Computed(expression=node.column)
+        if is_idle and (columns := s.columns_used(node)):
+            yield _reason("plan_failed", cause=f"{columns[0]} is set against itself")
 
 
 def hold_doubtful_column(evidence: Evidence) -> Reasons:
@@ -136,6 +150,7 @@ def hold_doubtful_column(evidence: Evidence) -> Reasons:
 
 RULES = (
     hold_doubtful_column,
+    hold_column_against_itself,
     hold_period_outside,
     hold_balances_across_dates,
     hold_ranking_across_dates,

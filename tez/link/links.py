@@ -45,6 +45,7 @@ class Literal:
     fragments: dict[str, str] = field(default_factory=dict)  # text found inside values
     partial: bool = False  # the words are only part of the value's name
     negative: bool = False  # the value's own name has a negation in it: "not married"
+    loose: bool = False  # found through a synonym or a rarer sense
     near: bool = False  # the words are only like the value's name
 
 

@@ -9,7 +9,7 @@ from tez.language.tokens import Language, Token
 from tez.link.knowledge import unit_of
 from tez.link.links import is_negation
 
-LATER_SENSE, SYNONYM, PART_OF_SENSE, SAME_ROOT = 0.93, 0.8, 0.7, 0.82
+LATER_SENSE, SYNONYM, PART_OF_SENSE, SAME_ROOT = 0.93, 0.8, 0.62, 0.82
 OPERATOR_WEIGHT, UNIT_WEIGHT, OPERATOR_AS_NAME = 0.4, 0.1, 0.74
 _ROOT_LENGTH = 6
 _PARTING = {",", "and", "or", "but"}
@@ -71,6 +71,11 @@ def spelling_slots(label: str) -> list[Slot]:
         Slot(index, word.start(), word.end(), {f"={skeleton(word[0])}": 1.0, word[0].lower(): 1.0})
         for index, word in enumerate(_WORD.finditer(label))
     ]
+
+
+def joined_slots(header: str) -> list[Slot]:
+    """For a header such as BILL_AMT1, typed as it stands."""
+    return [Slot(0, 0, len(header), {f"={skeleton(header)}": 1.0})]
 
 
 def question_slots(tokens: Sequence[Token]) -> list[Slot]:

@@ -17,7 +17,7 @@ from tez.table import Column, Term
 # A column, and one of its values or a term about it.
 Owner = tuple[str, str | Term]
 MAX_GLOSSED_VALUES = 300
-MISSPELT, MENDED = 0.6, 0.9
+MISSPELT, MENDED, SPELLED_ALIKE, TYPED_EXACTLY = 0.6, 0.9, 1.15, 1.3
 _COMMON_WORD_WEIGHT = 0.15
 _LONGEST_NAME = 8
 _LONGEST_LABEL = 120
@@ -80,7 +80,7 @@ class ValueIndex:
             for owner in self._spellings.get(spelling, ()):
                 typed = " ".join(tokens[index].text for index in span)
                 # Of values that share a loose spelling, the one typed exactly wins.
-                score = 1.3 if typed.lower() == str(owner[1]).lower() else 1.15
+                score = TYPED_EXACTLY if typed.lower() == str(owner[1]).lower() else SPELLED_ALIKE
                 match = Match(owner, frozenset(span), score, True, True, (0, 0))
                 if _is_credible(match, tokens):
                     yield match

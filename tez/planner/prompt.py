@@ -142,7 +142,9 @@ def _range_hints(literal: Literal, links: Links, handles: Handles) -> list[str]:
 def _hints(literal: Literal, handles: Handles) -> Iterator[str]:
     """The columns that hold a literal."""
     names = [*literal.values, *literal.terms]
-    if literal.kind != "value":
+    if literal.kind == "period":
+        return
+    if literal.kind == "number":
         names = [
             field.name
             for field in handles.fields.values()

@@ -1,0 +1,156 @@
+"""Settles which of the matches that claim the same words are worth proposing."""
+
+from collections import defaultdict
+
+from tez.language import read_label
+from tez.language.tokens import Token
+from tez.link.knowledge import searches_text
+from tez.link.labels import Match
+from tez.link.links import SURE, Literal, Mention, is_negation, looks_like_name
+from tez.link.values import TYPED_EXACTLY, Owner
+from tez.plan.expressions import Comparison
+from tez.table import Table, Term
+
+_MAX_COLUMNS_A_WORD = 4
+_MAX_VALUES_A_NAME = 3
+_WEAKEST, _DIRECT = 0.2, 0.9
+_MANY_NAMES, _FREE_TEXT = 40, 150  # different values
+
+
+def is_stray(value: Match[Owner], names: list[Match[str]], tokens: tuple[Token, ...], table: Table) -> bool:
+    """Whether a value was matched by a word that is far likelier to be just a word."""
+    column, word = table.column(value.owner[0]), tokens[min(value.tokens)]
+    if len(value.tokens) > 1 or word.kind != "word" or word.text == value.owner[1]:
+        return False
+    (index,) = value.tokens
+    if word.use != "content":
+        # "Average" is the class "medium" only beside the word for that column.
+        return not any(
+            n.owner == column.name and n.score >= SURE and {index - 1, index + 1} & n.tokens for n in names
+        )
+    if not word.known or looks_like_name(tokens, index) or value.score >= TYPED_EXACTLY:
+        return False
+    if value.complete:
+        is_surname = column.role == "name" and column.distinct > _MANY_NAMES
+        return value.score < SURE or is_surname or (column.distinct > _FREE_TEXT and value.score <= _DIRECT)
+    # Nearly every everyday word is part of some value in a column of free text.
+    return column.distinct > _MANY_NAMES and not (searches_text(tokens) and column.distinct > _FREE_TEXT)
+
+
+def is_outdone_by_columns(value: Match[Owner], names: list[Match[str]]) -> bool:
+    """In "each bank's capital" the words name two columns, not the value "Capital Bank"."""
+    if value.score > 1:
+        return False
+    rivals = [name for name in names if name.complete and name.tokens <= value.tokens]
+    if len(value.tokens) == 1:
+        others = [name for name in names if name.tokens == value.tokens and name.owner != value.owner[0]]
+        return any(name.score > value.score + 0.1 for name in rivals) or any(
+            name.sureness > value.sureness + 0.05 for name in others
+        )
+    return {
+        index for name in rivals if name.score > 0.9 and name.tokens != value.tokens for index in name.tokens
+    } == value.tokens
+
+
+def hides(value: Match[Owner], name: Match[str]) -> bool:
+    is_better = value.score > name.score + 0.15 and value.owner[0] != name.owner
+    return name.tokens < value.tokens or (name.tokens == value.tokens and is_better and name.sureness < 0.9)
+
+
+def best_mentions(matches: list[Match[str]]) -> list[Mention]:
+    """Drops a match when another explains the same words better, or more words as well."""
+
+    def beats(other: Match[str], match: Match[str]) -> bool:
+        if other.tokens == match.tokens:
+            if other.owner == match.owner:
+                return other.score > match.score
+            return other.score > match.score + 0.15 and other.sureness > match.sureness - 0.1
+        if other.tokens > match.tokens:
+            return other.score >= min(SURE, match.score) or other.owner == match.owner
+        shares_words = bool(other.tokens & match.tokens) and len(other.tokens) >= len(match.tokens)
+        return shares_words and other.complete and not match.complete and other.score >= SURE
+
+    kept = dict.fromkeys(
+        Mention(match.owner, match.tokens, match.score)
+        for match in matches
+        if match.score >= _WEAKEST and not any(beats(other, match) for other in matches)
+    )
+    by_span = defaultdict(list)
+    for mention in sorted(kept, key=lambda each: -each.score):
+        by_span[mention.tokens].append(mention)
+    return [mention for span in by_span.values() for mention in span[:_MAX_COLUMNS_A_WORD]]
+
+
+def value_literals(
+    matches: list[Match[Owner]], mentions: list[Mention], tokens: tuple[Token, ...]
+) -> list[Literal]:
+    by_span: dict[frozenset[int], list[Match[Owner]]] = defaultdict(list)
+    for match in matches:
+        by_span[match.tokens].append(match)
+    whole = {
+        span: best for span, found in by_span.items() if (best := max(m.score * m.complete for m in found))
+    }
+    named = [mention.tokens for mention in mentions if mention.is_sure]
+    mentioned = {index for mention in mentions for index in mention.tokens}
+    literals = []
+    for span, found in by_span.items():
+        if span in whole:
+            beaten = any(span < other and score >= min(SURE, whole[span]) for other, score in whole.items())
+            beaten |= whole[span] < SURE and any(
+                span & o and score > whole[span] for o, score in whole.items()
+            )
+            if not beaten and not any(span < other for other in named):
+                literals.append(_whole_value(span, [m for m in found if m.complete], whole[span]))
+        elif not any(span < other for other in by_span) and not span <= mentioned:
+            neighbours = {min(span) - 1, max(span) + 1} & set(range(len(tokens))) - mentioned
+            # "South Korea" is not "South Africa".
+            is_other_name = any(
+                looks_like_name(tokens, index) or not tokens[index].known for index in neighbours
+            )
+            if literal := _part_of_value(span, found, is_other_name):
+                literals.append(literal)
+    return literals
+
+
+def _whole_value(span: frozenset[int], matches: list[Match[Owner]], best: float) -> Literal:
+    literal = Literal("value", span, loose=best < _DIRECT, near=best < SURE)
+    for column, found in _by_column(
+        [match for match in matches if match.score >= min(best, 1.0) - 0.15]
+    ).items():
+        terms = [match.owner[1] for match in found if isinstance(match.owner[1], Term)]
+        top = max(found, key=lambda match: match.score)
+        term = top.owner[1] if isinstance(top.owner[1], Term) else None
+        names = term.words if term else (str(top.owner[1]),)
+        literal.negative |= any(is_negation(token) for name in names for token in read_label(name))
+        if term and term.op != "=":
+            literal.terms[column] = Comparison(column=column, op=term.op, value=term.value)
+            continue
+        meant = [match.owner[1] for match in found if match.score > top.score - 0.05]
+        literal.values[column] = tuple(
+            dict.fromkeys(each if isinstance(each, str) else each.value for each in meant)
+        )
+        if not terms:
+            literal.fragments[column] = str(top.owner[1])
+    return literal
+
+
+def _part_of_value(span: frozenset[int], matches: list[Match[Owner]], is_other_name: bool) -> Literal | None:
+    literal = Literal("value", span, partial=True, near=is_other_name)
+    for column, found in _by_column(matches).items():
+        top = max(found, key=lambda match: match.score)
+        values = tuple(dict.fromkeys(str(match.owner[1]) for match in sorted(found, key=lambda m: -m.score)))
+        if top.score < _WEAKEST - 0.05:
+            continue
+        literal.fragments[column] = str(top.owner[1])[slice(*top.span)] or str(top.owner[1])
+        if len(values) <= _MAX_VALUES_A_NAME:
+            literal.values[column] = values
+            literal.near |= top.score < 0.3
+            literal.partial &= top.score < SURE
+    return literal if literal.fragments else None
+
+
+def _by_column(matches: list[Match[Owner]]) -> dict[str, list[Match[Owner]]]:
+    grouped = defaultdict(list)
+    for match in matches:
+        grouped[match.owner[0]].append(match)
+    return grouped
