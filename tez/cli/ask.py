@@ -1,9 +1,9 @@
 """`tez ask`."""
 
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,12 @@ import click
 
 from tez import monthend
 from tez.cli import ANSWERED, HELD, options
+from tez.cli.arguments import files_and_questions, files_in_use
 from tez.cli.printing import Style, deliver
 from tez.cli.terminal import tell
 from tez.errors import TezError
 from tez.export import check_target
+from tez.memory import Tutor
 from tez.planner.store import Adapter
 from tez.reply import Reply
 from tez.session import Session
@@ -25,7 +27,9 @@ from tez.session import Session
 @click.argument("arguments", metavar="QUESTION...", nargs=-1, required=True)
 @options.table_options
 @options.model_option
-@click.option("--choose", type=click.IntRange(1), metavar="N", help="If the answer is held, run reading N.")
+@click.option(
+    "--choose", type=click.IntRange(1), metavar="N", help="If the answer is held, confirm reading N."
+)
 @options.crosstab_option
 @click.option("--save", metavar="NAME", help="Keep the answer's plan in the pack under this name.")
 @click.option("--pack", type=click.Path(path_type=Path), metavar="FILE", help="The pack that --save adds to.")
@@ -46,13 +50,11 @@ def command(
 
     FILE may be several files to stack, - for standard input, or the word "sample".
     """
-    files = [file, *takewhile(options.names_table, arguments)]
-    if not (questions := arguments[len(files) - 1 :]):
-        raise click.UsageError("Missing argument 'QUESTION...'.")
+    files, questions = files_and_questions(file, arguments)
     if (save is None) != (pack is None):
         raise click.UsageError("--save and --pack go together.")
     if output:
-        check_target(output, overwrite)
+        check_target(output, overwrite, files_in_use([*files, pack], opening))
     with ThreadPoolExecutor(1) as background:
         # Its errors are raised again when the first question needs the model.
         background.submit(_load_if_built, opening["model"])
@@ -75,7 +77,7 @@ def _load_if_built(model: str | None) -> None:
         load_planner(adapter, Adapter.build)
 
 
-def _converse(session: Session, questions: tuple[str, ...], choose: int | None) -> Reply:
+def _converse(session: Session, questions: Sequence[str], choose: int | None) -> Reply:
     for question in questions[:-1]:
         for message in session.ask(question).messages:
             tell(f"{question}: {message}")
@@ -83,5 +85,5 @@ def _converse(session: Session, questions: tuple[str, ...], choose: int | None) 
     if choose and reply.status != "answer":
         if choose > len(reply.options):
             raise TezError(f"There is no reading {choose} to choose: the question has {len(reply.options)}")
-        reply = session.run(reply.options[choose - 1].plan)
+        reply = Tutor(session).confirm(reply, reply.options[choose - 1])
     return replace(reply, question=" → ".join(questions)) if reply.status == "answer" else reply

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from tez.cli import options
+from tez.cli.arguments import files_in_use
 from tez.cli.printing import Style, deliver
 from tez.cli.terminal import progress_line, tell
 from tez.export import check_target
@@ -32,7 +33,7 @@ def command(
 ) -> None:
     """Compare two versions of a table: its columns, its totals, and its rows by key."""
     if output:
-        check_target(output, overwrite)
+        check_target(output, overwrite, files_in_use([old, new], reading))
     with progress_line("Reading") as progress:
         reply = diff(old, new, key, language or "en", progress=progress, **reading)
     for notice in reply.outcome.table.notices if reply.outcome else ():

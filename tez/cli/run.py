@@ -9,11 +9,12 @@ import click
 
 from tez import monthend
 from tez.cli import ANSWERED, HELD, options
+from tez.cli.arguments import files_in_use
 from tez.cli.printing import Style, deliver, print_reply
 from tez.cli.terminal import show, tell
 from tez.errors import TezError
 from tez.explain import text
-from tez.export import check_target, export_workbook
+from tez.export import SUFFIXES, check_target, export_workbook
 from tez.export.text import json_pieces, reply_fields
 from tez.language.tokens import Language
 from tez.monthend.pack import read_json
@@ -47,10 +48,10 @@ def command(
     is_several = isinstance(saved, monthend.Pack) and only is None
     if is_several and (style == "csv" or crosstab):
         raise click.UsageError("--format csv and --crosstab are for one answer: choose it with --only.")
-    if output and is_several:
-        check_target(output, overwrite, [plan], (".xlsx",))
-    elif output:
-        check_target(output, overwrite, [plan])
+    if output:
+        check_target(
+            output, overwrite, files_in_use([*files, plan], opening), (".xlsx",) if is_several else SUFFIXES
+        )
     with options.opened(files, **opening) as session:
         if isinstance(saved, Plan):
             replies = {"": session.run(saved, language)}

@@ -88,6 +88,7 @@ class _Compiler:
             _sources(time),
             _sources(key for key in self.keys if key not in time),
             scope.compared_roles,
+            tuple(dict.fromkeys(scope.conversions)),
         )
 
     def _group(self, args: s.GroupArgs, scope: Scope) -> None:

@@ -20,6 +20,14 @@ class Statement(NamedTuple):
     parameters: tuple[object, ...]  # $1, $2...
 
 
+class Conversion(NamedTuple):
+    """Values in one unit were divided to meet those in another."""
+
+    old: str
+    new: str
+    divisor: int
+
+
 @dataclass(frozen=True)
 class Field:
     """One column of a result, or of what a step leaves."""
@@ -49,6 +57,7 @@ class Stage:
     time_keys: tuple[Key, ...]  # the latest grouping's keys that tell the time
     other_keys: tuple[Key, ...]
     compared_roles: Mapping[Comparison, Role]  # the role of the left side of each of the step's comparisons
+    conversions: tuple[Conversion, ...]
 
 
 @dataclass(frozen=True)

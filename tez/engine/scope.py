@@ -5,6 +5,8 @@ from typing import Literal
 
 from tez.engine import keys
 from tez.engine.comparisons import compare_values, compare_with_literals
+from tez.engine.query import Conversion
+from tez.engine.units import in_one_scale
 from tez.engine.values import (
     Digits,
     Parameters,
@@ -33,6 +35,7 @@ class Scope:
     result_count: int
     parameters: Parameters
     compared_roles: dict[x.Comparison, Role] = field(default_factory=dict)
+    conversions: list[Conversion] = field(default_factory=list)
 
     def all_named(self, reference: x.Reference) -> list[Value]:
         """Several when a grouping made more than one key from the column."""
@@ -89,10 +92,19 @@ class Scope:
         subject = self.expression(condition.column)
         self.compared_roles[condition] = "date" if subject.kind == "date" else subject.role
         if isinstance(condition.value, x.Computed):
-            return compare_values(subject, condition.op, self.expression(condition.value.expression))
+            left, right = self._in_one_scale(
+                condition.op, subject, self.expression(condition.value.expression)
+            )
+            return compare_values(left, condition.op, right)
         return compare_with_literals(
             subject, condition.op, condition.scalars, self.table.report_date, self.parameters
         )
+
+    def _in_one_scale(self, op: str, left: Value, right: Value) -> tuple[Value, Value]:
+        if left.kind == right.kind == "number" and not (left.key or right.key):
+            left, right, conversion = in_one_scale(op, left, right)
+            self.conversions += [conversion] if conversion else []
+        return left, right
 
     def _arithmetic(self, arithmetic: x.Arithmetic, place: Place) -> Value:
         left, right = self.expression(arithmetic.left, place), self.expression(arithmetic.right, place)
@@ -102,10 +114,10 @@ class Scope:
             and arithmetic.left.aggregate == "sum"
         ):
             left = replace(left, sql=f"coalesce({left.sql}, 0)")
-        value = calculate(arithmetic.op, left, right, self.parameters)
+        value = calculate(arithmetic.op, *self._in_one_scale(arithmetic.op, left, right), self.parameters)
         divisor = arithmetic.right
         if arithmetic.op == "/" and isinstance(divisor, x.Measure) and divisor.aggregate.startswith("count"):
-            return replace(value, unit=left.unit)
+            return replace(value, unit=left.unit, carried_unit=left.carried_unit)
         return value
 
     def _measure(self, measure: x.Measure) -> Value:
@@ -137,7 +149,14 @@ class Scope:
         else:
             sql = f"median({kept(as_double(of))})"  # the median of decimals would be cut to their scale
         role: Role = "year" if of.role == "year" else "rate"
-        return Value(sql, "number", role, f"the {measure.aggregate} of {of.label}", of.unit)
+        return Value(
+            sql,
+            "number",
+            role,
+            f"the {measure.aggregate} of {of.label}",
+            of.unit,
+            carried_unit=of.carried_unit,
+        )
 
     def _tells_time(self, condition: x.Condition | None) -> bool:
         return any(self.named(name).tells_time for name in columns_used(condition))

@@ -47,10 +47,18 @@ class Value:
     has_time: bool = False
     flag: tuple[Cell, Cell] | None = None
     is_literal: bool = False
+    is_conversion: bool = False  # a literal so large or small that it changes a unit: 1000, an exchange rate
     source: Key | Result | None = None
     definition: Definition | None = None
     name: str | None = None
     key: DatePart | Bands | None = None  # how the SQL was cut from a column, which says how to show it
+    carried_unit: str | None = (
+        None  # of the amount that this is a multiple of: not shown, but it has its scale
+    )
+
+    @property
+    def measured_in(self) -> str | None:
+        return self.unit or self.carried_unit
 
     @property
     def part(self) -> str | None:
@@ -108,7 +116,13 @@ def exact_number(number: int | float) -> int | float | Decimal:
 def literal_value(number: int | float, parameters: Parameters) -> Value:
     exact = exact_number(number)
     return Value(
-        parameters.bind(exact), "number", "rate", str(number), digits=Digits.of(exact), is_literal=True
+        parameters.bind(exact),
+        "number",
+        "rate",
+        str(number),
+        digits=Digits.of(exact),
+        is_literal=True,
+        is_conversion=not 0.001 < abs(number) < 1000,
     )
 
 
@@ -135,7 +149,9 @@ def total_of(value: Value, sql: str, row_count: int) -> Value:
     """The type of a sum of `value`."""
     digits = value.digits and replace(value.digits, whole=value.digits.whole + len(str(row_count)))
     role: Role = value.role if value.role in ("balance", "rate") else "amount"
-    return Value(sql, "number", role, f"the sum of {value.label}", value.unit, digits)
+    return Value(
+        sql, "number", role, f"the sum of {value.label}", value.unit, digits, carried_unit=value.carried_unit
+    )
 
 
 def calculate(op: str, left: Value, right: Value, parameters: Parameters) -> Value:
@@ -151,7 +167,13 @@ def calculate(op: str, left: Value, right: Value, parameters: Parameters) -> Val
     if op in ("+", "-", "*"):
         return _exactly(op, left, right, label)
     if op == "/":
-        return Value(f"({as_double(left)} / nullif({right.sql}, 0))", "number", "rate", label)
+        return Value(
+            f"({as_double(left)} / nullif({right.sql}, 0))",
+            "number",
+            "rate",
+            label,
+            carried_unit=_multiple_of(left, right),
+        )
     part = left if op == "percent" else _exactly("-", left, right, label)
     return Value(f"(100 * {as_double(part)} / nullif({right.sql}, 0))", "number", "rate", label, PERCENT)
 
@@ -173,4 +195,15 @@ def _exactly(op: str, left: Value, right: Value, label: str) -> Value:
     roles, units = {side.role for side in sides}, {side.unit for side in sides}
     role: Role = "balance" if "balance" in roles else "amount" if "amount" in roles else "rate"
     unit = units.pop() if op != "*" and len(units) == 1 else None
-    return Value(sql, "number", role, label, unit, digits)
+    if op == "*":
+        carried = _multiple_of(left, right) or _multiple_of(right, left)
+    else:
+        measured = {side.measured_in for side in sides}
+        carried = measured.pop() if len(measured) == 1 else None
+    return Value(sql, "number", role, label, unit, digits, carried_unit=carried)
+
+
+def _multiple_of(amount: Value, factor: Value) -> str | None:
+    """90% or a twelfth of a plan in millions is still in millions."""
+    is_plain = (factor.is_literal and not factor.is_conversion) or factor.measured_in == PERCENT
+    return amount.measured_in if is_plain else None

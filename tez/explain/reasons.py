@@ -8,6 +8,7 @@ from tez.explain.texts import Texts, texts_for
 from tez.language.tokens import Language
 
 _QUOTED = {"column", "currency_column", "date_column", "text", "value", "question"}
+_UNITS = {"old", "new"}
 _LISTS = {"words", "nearest", "values"}  # one item a line, since a name may hold a comma
 _PERIODS = {"period", "first", "last", "latest"}
 
@@ -28,7 +29,9 @@ def explain_reason(reason: Reason, language: Language) -> str:
 
 
 def _spelled(name: str, detail: str, texts: Texts) -> str | int:
-    if name in _QUOTED:
+    if name in _UNITS and not detail:
+        return texts.say("label.no_unit")
+    if name in _QUOTED | _UNITS:
         return texts.quote(detail)
     if name in _LISTS:
         return ", ".join(map(texts.quote, detail.splitlines()))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tez.engine import compile_plan
+from tez.engine.query import Conversion
+from tez.explain.texts import Texts
 from tez.explain.wording import Wording, wording_for
 from tez.language.tokens import Language
 from tez.plan import steps as s
@@ -15,7 +17,15 @@ def explain_plan(plan: s.Plan, table: Table, language: Language) -> list[str]:
     """Raises TezError for a plan that does not compile."""
     wording = wording_for(compile_plan(plan, table), table, language)
     clauses = [_clause(step, replace(wording, step=index)) for index, step in enumerate(plan.steps)]
-    return [f"{clause[0].upper()}{clause[1:]}." for clause in clauses or [wording.texts.say("step.all")]]
+    sentences = [f"{clause[0].upper()}{clause[1:]}." for clause in clauses or [wording.texts.say("step.all")]]
+    for index, stage in enumerate(wording.query.stages):
+        sentences[index] += "".join(f" {_conversion(each, wording.texts)}" for each in stage.conversions)
+    return sentences
+
+
+def _conversion(conversion: Conversion, texts: Texts) -> str:
+    old, new = texts.quote(conversion.old), texts.quote(conversion.new)
+    return texts.say("step.converted", old=old, new=new, divisor=texts.figure(f"{conversion.divisor:,}"))
 
 
 def _clause(step: s.Step, words: Wording) -> str:

@@ -57,10 +57,15 @@ def check_target(
         raise TezError(f"Cannot write {path}: its name must end in {', '.join(suffixes)}")
     if not path.parent.is_dir():
         raise TezError(f"Cannot write {path}: there is no folder {path.parent}")
-    if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
-        raise TezError(f"Cannot write {path}: it is the file being read")
+    if any(_is_same_file(path, source) for source in sources):
+        raise TezError(f"Cannot write {path}: it is a table, glossary or pack being read")
     if path.exists() and not overwrite:
         raise TezError(f"{path} already exists: choose another name, or allow it with --overwrite")
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    """Neither need exist yet."""
+    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
 
 
 @contextmanager

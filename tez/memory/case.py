@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from tez.engine.rescaling import in_units_of, units_used
+from tez.errors import TezError
 from tez.guards.reasons import Reason
 from tez.language.tokens import Language
 from tez.plan.steps import Plan, columns_used
@@ -33,6 +35,7 @@ class Case(BaseModel):
     question: str
     language: Language
     plan: Plan
+    units: dict[str, str] = {}  # of the plan's columns, which its numbers are in
     verdict: Verdict
     follows: Plan | None = None  # the plan that a follow-up built on
     overridden: tuple[Reason, ...] = ()  # what the guards had against the plan when it was accepted
@@ -45,6 +48,16 @@ class Case(BaseModel):
     def is_stale(self, now: Schema) -> bool:
         """Whether a column of the plan has gone, or holds another kind of value now."""
         return any(now.get(name) != self.columns.get(name) for name in columns_used(self.plan))
+
+    def carried_to(self, table: Table) -> "Case | None":
+        """With its plan in the table's units. None if it is stale, or its units do not convert."""
+        if self.is_stale(schema_of(table)):
+            return None
+        try:
+            plan = in_units_of(table, self.plan, self.units)
+        except TezError:
+            return None
+        return self.model_copy(update={"plan": plan, "units": units_used(plan, table)})
 
 
 def schema_of(table: Table) -> Schema:

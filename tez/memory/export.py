@@ -10,7 +10,7 @@ import tomlkit
 
 from tez.engine import run_plan
 from tez.errors import TezError
-from tez.memory.case import Case, schema_of
+from tez.memory.case import Case
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.table import Table
@@ -60,8 +60,9 @@ def _glossary(table: Table) -> str:
     return tomlkit.dumps(glossary | ({"units": units} if units else {}))
 
 
-def _line(case: Case, table: Table) -> str | None:
-    if case.follows or case.is_stale(schema_of(table)):
+def _line(stored: Case, table: Table) -> str | None:
+    case = stored.carried_to(table)
+    if case is None or case.follows:
         return None
     line = {
         "id": f"{table.name}-{case.id:03}",

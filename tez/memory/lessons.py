@@ -9,13 +9,16 @@ import tomlkit
 from rapidfuzz import process, utils
 
 from tez.engine import run_plan
+from tez.engine.units import own_unit
 from tez.errors import TezError
 from tez.language import fold, read_question
+from tez.memory.thresholds import with_unit
 from tez.plan import expressions as x
 from tez.plan.notation import parse_formula
 from tez.plan.spelling import quote_column
 from tez.plan.steps import Compute, ComputeArgs, Plan
 from tez.table import Column, Table
+from tez.table.units import unit_in
 
 OPERATORS = ("=", "!=", "<", "<=", ">", ">=")
 _LISTS = ("terms", "measures", "bands")
@@ -30,12 +33,21 @@ class Lesson:
     value: str | int | float | None = None
     op: str = "="
     formula: str | None = None
+    unit: str | None = None  # of the value; the table's, filled in when the lesson is checked
+
+    @property
+    def written_value(self) -> str | int | float | None:
+        return (
+            with_unit(self.value, self.unit)
+            if self.unit and isinstance(self.value, int | float)
+            else self.value
+        )
 
     @property
     def meaning(self) -> str:
         if self.formula is not None or self.value is None:
             return self.formula or self.column or ""
-        return f"{self.column} {self.op} {self.value}"
+        return f"{self.column} {self.op} {self.written_value}"
 
 
 def checked(lesson: Lesson, table: Table) -> Lesson:
@@ -59,7 +71,10 @@ def checked(lesson: Lesson, table: Table) -> Lesson:
         _among(lesson.column or "", [each.name for each in table.columns], "The table has no column")
     )
     value = None if lesson.value is None else _value(str(lesson.value), lesson.op, column)
-    return replace(lesson, column=column.name, value=value)
+    # A unit in the header cannot change without the column's name changing too.
+    unit = own_unit(column, table)
+    may_change = value and column.kind == "number" and unit and unit != unit_in(column.name)
+    return replace(lesson, column=column.name, value=value, unit=unit if may_change else None)
 
 
 def _among(typed: str, names: list[str], complaint: str) -> str:
@@ -112,7 +127,7 @@ def with_lesson(text: str, lesson: Lesson) -> str:
     if lesson.formula is None and lesson.value is None:
         _add_word(document.setdefault("columns", tomlkit.table()), lesson.column or "", lesson.word)
         return tomlkit.dumps(document)
-    section, meaning = "terms", {"column": lesson.column, "op": lesson.op, "value": lesson.value}
+    section, meaning = "terms", {"column": lesson.column, "op": lesson.op, "value": lesson.written_value}
     if lesson.formula is not None:
         section, meaning = "measures", {"formula": lesson.formula}
     entries = document.setdefault(section, tomlkit.aot())

@@ -9,6 +9,7 @@ from tez.link import Links
 from tez.memory.glossaries import Given, Glossaries
 from tez.memory.recall import Recollection
 from tez.memory.store import CaseStore
+from tez.memory.thresholds import with_thresholds
 from tez.plan.steps import Plan
 from tez.reply import Reply
 from tez.session import Session
@@ -36,7 +37,7 @@ def read_with_memory(
     table = read(glossary)
     glossaries = Glossaries.of(table, glossary, is_on)
     if not is_on:
-        return table, Memory(glossaries)
+        return with_thresholds(table), Memory(glossaries)
     try:
         if glossary is None:
             glossaries.keep_copy()
@@ -47,6 +48,7 @@ def read_with_memory(
     except BaseException:
         table.close()
         raise
+    table = with_thresholds(table)
     return table, Memory(glossaries, _checked_store(table.notices))
 
 

@@ -63,9 +63,9 @@ class Recollection:
 
     def _find_matches(self) -> Iterator[_Match]:
         table, shape = self.session.table, shape_of(self.links)
-        schema = schema_of(table)
-        for case, is_read_as_then in self.store.similar(schema, shape):
-            if case.is_stale(schema) or case.follows not in (None, self.previous):
+        for stored, is_read_as_then in self.store.similar(schema_of(table), shape):
+            case = stored.carried_to(table)
+            if case is None or case.follows not in (None, self.previous):
                 continue
             then = shape_of(self.session.link(case.question))
             is_verbatim = then.wording == shape.wording

@@ -13,8 +13,7 @@ _NEWEST = 200  # each is linked twice while the analyst waits
 
 def refile_cases(store: CaseStore, before: Table, after: Table) -> None:
     """An accepted case is left behind if a word now means something that its plan does not use."""
-    schema = schema_of(after)
-    cases = [case for case in store.cases(schema, _NEWEST) if not case.is_stale(schema)]
+    cases = [case for stored in store.cases(schema_of(after), _NEWEST) if (case := stored.carried_to(after))]
     if not cases:
         return
     linkers, moves = (Linker(before), Linker(after)), []

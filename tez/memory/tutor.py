@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from tez.engine import run_plan
+from tez.engine.rescaling import units_used
 from tez.errors import TezError
 from tez.guards.accounting import account
 from tez.guards.evidence import Evidence
@@ -21,6 +22,7 @@ from tez.memory.refiling import refile_cases
 from tez.memory.shape import shape_of
 from tez.memory.stats import Stats, stats_of
 from tez.memory.suggestions import UnknownWord, unknown_words
+from tez.memory.thresholds import in_table_units
 from tez.plan.steps import Plan, columns_used
 from tez.reply import Option, Reply
 from tez.session import Session
@@ -59,7 +61,7 @@ class Tutor:
         lesson = checked(lesson, self.session.table)
         self._refuse_if_never_found(lesson)
         before, path = self.session.table, self._glossaries.write(lesson)
-        self.session.use_glossary(self._glossaries.load())
+        self.session.use_glossary(in_table_units(self._glossaries.load(), before)[0])
         if self._store:
             refile_cases(self._store, before, self.session.table)
         if reply is None or not reply.question:
@@ -106,7 +108,7 @@ class Tutor:
         return export_suite(self.cases(), self.session.table, Path(folder))
 
     def _refuse_if_never_found(self, lesson: Lesson) -> None:
-        table = self.session.table.with_glossary(parse_glossary(with_lesson("", lesson)))
+        table = self.session.table.with_glossary(parse_glossary(with_lesson("", replace(lesson, unit=None))))
         links = Linker(table).link(lesson.word)
         if not links.mentions and not any(literal.kind == "value" for literal in links.literals):
             raise TezError(
@@ -127,6 +129,7 @@ class Tutor:
             question=links.question,
             language=reply.language,
             plan=plan,
+            units=units_used(plan, table),
             verdict=verdict,
             follows=previous if previous and self._is_follow_up(plan, links, previous) else None,
             overridden=tuple(reason for reason in reasons if reason.code not in _NEVER_OVERRIDDEN),

@@ -8,18 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from tez.engine import Field, Outcome, compile_plan
+from tez.engine.units import factor_into, own_unit
 from tez.explain import text
 from tez.explain.texts import texts_for
 from tez.export.cells import is_number
 from tez.language.tokens import Language
 from tez.monthend import tables
 from tez.monthend.assemble import Reader, closed_on_error
-from tez.monthend.keys import OTHER, Key, Matcher, Pair
+from tez.monthend.keys import OTHER, Key, Matcher, is_row_counter
 from tez.monthend.layout import laid_out
 from tez.plan.steps import Plan
 from tez.reading.notices import about
 from tez.reply import Reply
-from tez.table import Notice, Table, quote_name
+from tez.table import Column, Notice, Table, quote_name
 
 _EXACT_DIGITS = 80
 # What happened, the key's cells, the column, and its old and new value.
@@ -49,6 +50,10 @@ class _Comparison:
         keyed = {column.name for pair in key for column in pair}
         pairs = tables.same_named(self._old, self._new)
         self._pairs = [pair for pair in pairs if not keyed & {column.name for column in pair}]
+        self._factors = {old.name: _factor(old, new, self._old, self._new) for old, new in self._pairs}
+        self._compared = [
+            pair for pair in self._pairs if self._factors[pair[0].name] and not any(map(is_row_counter, pair))
+        ]
 
     def lines(self) -> Iterator[_Line]:
         none = [None] * len(self._key)
@@ -57,16 +62,27 @@ class _Comparison:
             yield from (
                 (code, none, each.name, None, None) for each in table.columns if each.name not in kept
             )
+        yield from (
+            ("unit", none, new.name, old.unit, new.unit)
+            for old, new in self._pairs
+            if self._factors[old.name] != 1
+        )
         added, removed = self._alone(1, OTHER, "t"), self._alone(0, "t", OTHER)
         changed = self._changed_cells()
         yield "rows", none, None, self._old.row_count, self._new.row_count
         yield "rows_added", none, None, None, len(added)
         yield "rows_removed", none, None, len(removed), None
         yield "rows_changed", none, None, None, len({row for row, *_ in changed})
-        for old, new in self._pairs:
+        for old, new in self._compared:
             roles = {old.role, new.role}
             if old.kind == new.kind == "number" and roles & {"amount", "balance"} and "rate" not in roles:
-                yield "total", none, new.name, self._total(old.name, "t"), self._total(new.name, OTHER)
+                yield (
+                    "total",
+                    none,
+                    new.name,
+                    self._total(self._old_cell(old), "t"),
+                    self._total(quote_name(new.name), OTHER),
+                )
         yield from (("changed", cells, name, before, after) for _, name, before, after, *cells in changed)
         yield from (("added", cells, None, None, None) for cells in added)
         yield from (("removed", cells, None, None, None) for cells in removed)
@@ -74,8 +90,13 @@ class _Comparison:
     def _rows(self, sql: str) -> list[tuple[Any, ...]]:
         return self._old.connection.execute(sql).fetchall()
 
-    def _total(self, column: str, relation: str) -> Any:
-        return self._rows(f"SELECT sum({quote_name(column)}) FROM {relation}")[0][0]
+    def _old_cell(self, column: Column) -> str:
+        """SQL for it in the new unit."""
+        cell, factor = f"t.{quote_name(column.name)}", self._factors[column.name]
+        return cell if factor == 1 else f"(1::HUGEINT * {cell} * {factor:f})"
+
+    def _total(self, cell: str, relation: str) -> Any:
+        return self._rows(f"SELECT sum({cell}) FROM {relation}")[0][0]
 
     def _key_cells(self, side: int, relation: str) -> str:
         return ", ".join(f"{relation}.{quote_name(pair[side].name)}" for pair in self._key)
@@ -94,8 +115,8 @@ class _Comparison:
             f"matched JOIN t ON t.rowid = matched.old_row JOIN {OTHER} ON {OTHER}.rowid = matched.new_row"
         )
         changed = []
-        for pair in self._pairs:
-            old, new = f"t.{quote_name(pair[0].name)}", f"{OTHER}.{quote_name(pair[1].name)}"
+        for pair in self._compared:
+            old, new = self._old_cell(pair[0]), f"{OTHER}.{quote_name(pair[1].name)}"
             cast = "" if pair[0].kind == pair[1].kind else "::VARCHAR"
             found = self._rows(
                 f"SELECT matched.new_row, {old}, {new}, {self._key_cells(1, OTHER)} FROM {joined} "
@@ -103,6 +124,13 @@ class _Comparison:
             )
             changed += [(row, pair[1].name, *cells) for row, *cells in found]
         return sorted(changed, key=lambda cell: cell[0])
+
+
+def _factor(old: Column, new: Column, before: Table, after: Table) -> Decimal | None:
+    """From the old unit to the new, if they convert. A unit that only one file states holds for both."""
+    unit = own_unit(old, before)
+    is_stated = unit and own_unit(new, after) and old.kind == new.kind == "number"
+    return factor_into(unit, new, after) if is_stated else Decimal(1)
 
 
 def _difference(old: Any, new: Any) -> Any:
@@ -114,10 +142,15 @@ def _difference(old: Any, new: Any) -> Any:
         return new - old if int is type(old) is type(new) else Decimal(new) - Decimal(old)
 
 
-def _disagreements(pairs: Sequence[Pair]) -> Iterator[Notice]:
-    for old, new in pairs:
-        if old.unit != new.unit and old.unit and new.unit:
-            yield about(new.name, "units_differ", f"its unit was {old.unit!r} and is now {new.unit!r}")
+def _disagreements(before: Table, after: Table, key: Key) -> Iterator[Notice]:
+    for old, new in tables.same_named(before, after):
+        if (factor := _factor(old, new, before, after)) != 1:
+            fate = "the old values are converted" if factor else "it is not compared"
+            yield about(
+                new.name, "units_differ", f"its unit was {old.unit!r} and is now {new.unit!r}, so {fate}"
+            )
+        if (is_row_counter(old) or is_row_counter(new)) and (old, new) not in key:
+            yield about(new.name, "row_counter_skipped", "it numbers the rows, so it is not compared")
         if old.kind != new.kind and old.distinct and new.distinct:
             yield about(
                 new.name,
@@ -146,7 +179,7 @@ def _reply(old: Table, new: Table, key: Key, lines: Sequence[_Line], language: L
     explanation = text("diff_matched", language, key=texts.listed(list(map(texts.quote, names))), **titles)
     notices = [
         *(notice for table in (old, new) for notice in tables.carried_notices(table, tables.title(table))),
-        *_disagreements(tables.same_named(old, new)),
+        *_disagreements(old, new, key),
         Notice(
             "compared",
             f"Matched the rows by {', '.join(map(repr, names))}.",

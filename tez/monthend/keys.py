@@ -32,6 +32,19 @@ def left_names(key: Key) -> list[str]:
     return [left.name for left, _ in key]
 
 
+def is_row_counter(column: Column) -> bool:
+    """Whether it only numbers the rows, as № does."""
+    return (
+        _is_named_as_counter(column)
+        and column.minimum in (0, 1)
+        and column.maximum in (column.distinct - 1, column.distinct)
+    )
+
+
+def _is_named_as_counter(column: Column) -> bool:
+    return column.kind == "number" and word_list("keys", "row_counter").is_all_of(column.name)
+
+
 def comparable(key: Key, side: int, relation: str) -> list[str]:
     """SQL for the key's cells on the left (0) or right (1) side, such that 418 equals "00418"."""
     cells = []
@@ -89,8 +102,8 @@ class Matcher:
 
     def _may_be_key(self, pair: Pair) -> bool:
         right = pair[1]
-        if right.kind == "number" and word_list("keys", "row_counter").is_all_of(right.name):
-            return not (right.minimum in (0, 1) and right.maximum in (right.distinct - 1, right.distinct))
+        if _is_named_as_counter(right):
+            return not is_row_counter(right)
         is_whole = isinstance(right.maximum, int) and not right.unit
         return bool(right.distinct) and (right.role not in _MEASURES or (is_whole and not self.is_one_to_one))
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from tez.engine import Cancelled
+from tez.engine.rescaling import Inconvertible, in_units_of, unit_changes, units_used
 from tez.errors import TezError
 from tez.export.files import replacing
 from tez.guards.evidence import Evidence
@@ -37,6 +38,7 @@ class SavedAnswer(BaseModel):
     language: Language = "en"
     crosstab: bool = False
     accepted: tuple[str, ...] = ()  # the validator's doubts that the analyst had seen and confirmed
+    units: dict[str, str] = {}  # of the plan's columns, which its numbers are in
     plan: dict[str, Any]  # checked when it runs, so that one broken plan does not stop the rest
 
 
@@ -95,6 +97,7 @@ def save_answer(path: str | Path, name: str, reply: Reply, overwrite: bool = Fal
         language=reply.language,
         crosstab=len(set(sources)) < len(sources),
         accepted=tuple(dict.fromkeys(each.code for each in validate(Evidence(reply.outcome)))),
+        units=units_used(reply.plan, reply.outcome.table),
         plan=reply.plan.to_dict(),
     )
     pack = Pack(version=VERSION, answers=tuple(answers.values()))
@@ -120,13 +123,19 @@ def _run(session: Session, saved: SavedAnswer, language: Language) -> Reply:
         plan = s.Plan.of(saved.plan)
         if gone := tuple(_gone(plan, session.table)):
             return Reply("ask", language, plan=plan, reasons=gone)
-        reply = session.run(plan, language)
+        reply = session.run(in_units_of(session.table, plan, saved.units), language)
+        changes = unit_changes(saved.units, session.table) if reply.status == "answer" else []
+        reply = replace(
+            reply, notes=(*reply.notes, *(Reason("unit_converted", c._asdict()) for c in changes))
+        )
         known = (*saved.accepted, *_ABOUT_THE_QUESTION)
         if doubts := tuple(each for each in reply.notes if each.guard and each.code not in known):
             return replace(held(reply, doubts), status="ask")
         return crosstab(reply) if saved.crosstab and can_crosstab(reply) else reply
     except Cancelled:
         raise
+    except Inconvertible as error:
+        return Reply("ask", language, reasons=(Reason("unit_changed", error.change._asdict()),))
     except TezError as error:
         return Reply("ask", language, reasons=(Reason("plan_failed", {"cause": str(error)}),))
 
