@@ -69,6 +69,7 @@ def test_whatever_the_grammar_accepts_runs_and_is_explained(request, table, ques
         ("salary over 5 mln", f"where {PAY} > 5000"),
         ("salary under 10000", f"where {PAY} < 10000"),
         ("salary under 7 000 000", f"where {PAY} < 7000"),
+        ("salary under 8000 so'm", f"where {PAY} < 8"),
         ("share over 20%", "where [Ulush] > 0.2"),
         ("heavier than 70 kg", "where [Vazn (g)] > 70000"),
         ("how many are not veterans", "where [Yosh] <= 45 count"),

@@ -8,6 +8,7 @@ from tez.link.labels import Match
 from tez.link.links import Literal
 from tez.link.units import spans
 from tez.table import Table
+from tez.table.units import currency_named
 
 _YEARS_BEYOND = 30
 
@@ -29,6 +30,7 @@ def numbers_and_periods(
             continue
         slack = 1 if any(spans(column, token.number) for column in table.columns) else _YEARS_BEYOND
         is_year = token.period and years and min(years) - slack <= (token.number or 0) <= max(years) + slack
+        following = tokens[index + 1] if index + 1 < len(tokens) else None
         yield Literal(
             "period" if token.kind == "period" or is_year else "number",
             frozenset([index]),
@@ -36,7 +38,8 @@ def numbers_and_periods(
             token.multiplied,
             token.percent,
             token.period,
-            unit_of(tokens[index + 1]) if index + 1 < len(tokens) else None,
+            unit_of(following) if following else None,
+            bool(following and any(map(currency_named, (following.text, following.gloss)))),
         )
 
 

@@ -37,6 +37,7 @@ class Literal:
     percent: bool = False
     period: str | None = None
     unit: tuple[str, int] | None = None  # of the word after a number: what it measures, and its size
+    in_currency: bool = False  # "50000 soums" is never fifty thousand thousands
     # The rest is by column.
     values: dict[str, tuple[str | int | float, ...]] = field(
         default_factory=dict

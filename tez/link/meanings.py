@@ -113,6 +113,9 @@ def _meanings(token: Token, widen: bool) -> list[dict[str, float]]:
     shared = {f"={skeleton(form)}": 1.0 for form in (token.key, *token.stems)}
     if token.number is not None and token.period:
         return [{f"={token.number}": 1.0}]
+    if widen and token.period and token.period.startswith("quarter-"):
+        # Quarters may be columns: "Q3", "3-chorak".
+        return [{f"={token.period[-1]}": 1.0}, {"quarter": 1.0, "=q": 1.0}]
     if widen and token.period and not token.period.startswith(("month-", "weekday-")):
         # A whole date names no column, but its month may be a value.
         return [shared | dict.fromkeys(token.senses[:1], SYNONYM * SYNONYM)]

@@ -23,12 +23,12 @@ def in_unit_of(subject: x.Expression, literal: Literal, plan: s.Plan, table: Tab
         if is_ratio or (column and column.unit != "%" and largest is not None and 0 < largest <= 1):
             number /= 100
     elif column and literal.unit and (size := column_units(column).get(literal.unit[0])):
-        number = number * literal.unit[1] / size / (column.scale if literal.multiplied else 1)
+        number = number * literal.unit[1] / size / column.scale
     elif column and column.scale > 1:
         # 5 000 000 against a column of thousands whose largest is 9 500 was not meant in thousands.
         ceiling = _FAR_ABOVE * (1 if isinstance(subject, str) else _ROWS_IN_A_TOTAL)
         is_written_out = largest is not None and number >= column.scale and number > ceiling * max(largest, 0)
-        if literal.multiplied or is_written_out:
+        if literal.multiplied or literal.in_currency or is_written_out:
             number /= column.scale
     return x.plan_number(number)
 
