@@ -73,11 +73,11 @@ def _defined(subject: x.Expression, plan: s.Plan) -> x.Expression:
 
 
 def _measured_column(subject: x.Expression, plan: s.Plan, table: Table) -> Column | None:
-    match subject:
-        case str():
-            return next((column for column in table.columns if column.name == subject), None)
+    match _defined(subject, plan):
+        case str(name):
+            return next((column for column in table.columns if column.name == name), None)
         case x.Measure(of=of, aggregate=aggregate) if of is not None and aggregate != "count_distinct":
-            return _measured_column(_defined(of, plan), plan, table)
+            return _measured_column(of, plan, table)
         case x.Arithmetic(op="+" | "-" | "*", left=left, right=right):
             sides = [_measured_column(side, plan, table) for side in (left, right)]
             return max(

@@ -148,8 +148,21 @@ def _with_formulas_computed(words: Sequence[str], handles: Handles) -> Sequence[
     return words
 
 
+def _told_apart(shown: s.SelectArgs, plan: s.Plan) -> s.SelectArgs:
+    """The rates of two currencies say little without the currency beside each."""
+    if shown.distinct or any(isinstance(step, s.GroupAndTotal) for step in plan.steps):
+        return shown
+    tests = [step.args for step in plan.steps if isinstance(step.args, x.Comparison) and step.args.op == "in"]
+    listed = [
+        test.column for test in tests if isinstance(test.column, str) and test.column not in shown.columns
+    ]
+    return s.SelectArgs(columns=(*dict.fromkeys(listed), *shown.columns))
+
+
 def _finished(node: Any, plan: s.Plan, handles: Handles) -> Any:
-    """Puts numbers into their column's unit, and gives the glossary's bands their labels."""
+    """Puts numbers into their column's unit, labels the glossary's bands, and completes a selection."""
+    if isinstance(node, s.SelectArgs):
+        return _told_apart(node, plan)
     if not isinstance(node, x.Comparison | x.Bands):
         return node
     for named in handles.table.glossary.bands:

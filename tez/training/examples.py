@@ -45,7 +45,9 @@ def make_example(written: Written, linker: Linker, unlinked_asks_back: bool, che
     if checked and words[0] != "ask":
         if not Mask(handles).accepts(words):
             raise TezError(f"The grammar does not allow {' '.join(words)}")
-        if spell(read_words(words, handles), handles) != words:
+        # Reading may add columns to a selection, which comes last.
+        chosen = words.index("show") if "show" in words else None
+        if spell(read_words(words, handles), handles)[:chosen] != words[:chosen]:
             raise TezError(f"{' '.join(words)} reads back as another plan")
     return Example(
         tuple(table_prefix(handles)), tuple(question_prompt(links, handles, previous)), (*words, END)
