@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tez.engine import run_plan
+from tez.engine.units import UnitsDiffer
 from tez.explain import column_labels, explain_plan
 from tez.language import LANGUAGES
 from tez.link import Linker
@@ -55,7 +56,10 @@ def test_whatever_the_grammar_accepts_runs_and_is_explained(request, table, ques
         words = random_words(mask, chance)
         plan = words and read_words(words, handles)
         if isinstance(plan, Plan):
-            outcome = run_plan(Plan.of(plan.to_dict()), handles.table)
+            try:
+                outcome = run_plan(Plan.of(plan.to_dict()), handles.table)
+            except UnitsDiffer:  # the one refusal that a grammar cannot foresee: grams plus soums
+                continue
             for language in LANGUAGES:
                 assert all(explain_plan(plan, handles.table, language))
                 assert len(column_labels(outcome, handles.table, language)) == len(outcome.fields)

@@ -12,6 +12,10 @@ from tez.table.units import currency_named, is_unit, scale_of, unit_in
 from tez.table.vocabulary import word_list, words_of
 
 
+class UnitsDiffer(TezError):
+    """The plan is sound but for adding or comparing quantities that do not convert."""
+
+
 def quantity_of(unit: str) -> str:
     """What a unit counts, whatever its scale: UZS for "млн сум", and nothing for a bare "млн"."""
     return currency_named(_unscaled(unit)) or _unscaled(unit)
@@ -69,7 +73,9 @@ def in_one_scale(op: str, left: Value, right: Value) -> tuple[Value, Value, Conv
         are_currencies = _is_currency(one) and _is_currency(other)
         are_scaled = scale_of(one) != scale_of(other) and _has_known_scale(one) and _has_known_scale(other)
         if are_currencies or are_scaled:
-            raise TezError(f"{left.label} is in {one} and {right.label} is in {other}, which do not convert")
+            raise UnitsDiffer(
+                f"{left.label} is in {one} and {right.label} is in {other}, which do not convert"
+            )
         return left, right, None
     unit = coarser(one, other)
     finer = other if unit == one else one
