@@ -3,7 +3,7 @@ from itertools import islice
 
 from tez.link import Linker
 from tez.planner import base
-from tez.planner.prompt import Encoder
+from tez.planner.encoding import Encoder
 from tez.planner.vocabulary import END, OWN_INDEX
 from tez.resources import resource
 from tez.training.check import faults

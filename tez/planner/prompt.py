@@ -4,10 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
-from pathlib import Path
-
-from tokenizers import Tokenizer
 
 from tez.link import Links, Literal
 from tez.link.knowledge import is_below_zero
@@ -15,8 +11,8 @@ from tez.link.links import NEGATING_ENDINGS
 from tez.link.units import spans
 from tez.plan.period import Period
 from tez.plan.steps import Plan
-from tez.planner import base
 from tez.planner.codec import Inexpressible, spell
+from tez.planner.encoding import Own
 from tez.planner.handles import Handles
 from tez.planner.vocabulary import OWN_INDEX
 from tez.table import Column, Table
@@ -24,22 +20,6 @@ from tez.table import Column, Table
 _MAX_COLUMN_HINTS = 3
 _LARGEST_COUNT = 20  # a smaller number is as often the size of a top
 _LENGTHS = (("day", 1), ("month", 31), ("quarter", 92), ("half", 184), ("year", 366))
-
-
-class Own(str):
-    """One of the model's own tokens, as against text that only looks like one."""
-
-
-class Encoder:
-    def __init__(self, tokenizer_file: Path) -> None:
-        tokenizer = Tokenizer.from_file(str(tokenizer_file))
-        self._text = lru_cache(50_000)(lambda text: tokenizer.encode(f" {text}").ids)
-
-    def __call__(self, pieces: list[str]) -> list[int]:
-        tokens = []
-        for piece in pieces:
-            tokens += [base.TEXT_TOKENS + OWN_INDEX[piece]] if isinstance(piece, Own) else self._text(piece)
-        return tokens
 
 
 def table_prefix(handles: Handles) -> list[str]:

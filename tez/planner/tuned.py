@@ -4,8 +4,9 @@ from tez.errors import TezError
 from tez.link import Links
 from tez.plan.steps import Plan
 from tez.planner import base
+from tez.planner.encoding import Encoder
 from tez.planner.handles import Handles
-from tez.planner.prompt import Encoder, question_prompt, table_prefix
+from tez.planner.prompt import question_prompt, table_prefix
 from tez.planner.reader import LONGEST_PLAN, Scorer
 from tez.planner.runtime import CONTEXT, Runtime
 from tez.planner.store import Adapter

@@ -1,6 +1,5 @@
 """Builds the training examples: `python -m tez.training.dataset FOLDER [--corpora FOLDER]`."""
 
-import json
 import random
 import zlib
 from collections import Counter
@@ -12,34 +11,14 @@ import click
 
 from tez.errors import TezError
 from tez.link import Linker
-from tez.planner.prompt import Own
 from tez.scoring.freezing import refuse_frozen
 from tez.table import Table
-from tez.training.examples import Example, make_example
+from tez.training.examples import make_example
 from tez.training.invented import Written, build_table, load_spec, spec_files, written_questions
+from tez.training.stored import example_line
 
 SOURCES = ("written", "generated", "corpora")
 _NEW_TOPICS = {"written": 0.25, "generated": 0.04, "corpora": 0.05}
-_OWN_MARK = "\t"  # no gloss starts with one
-
-
-def load_examples(path: Path) -> list[Example]:
-    def pieces(stored: list[str]) -> tuple[str, ...]:
-        return tuple(Own(piece[1:]) if piece.startswith(_OWN_MARK) else piece for piece in stored)
-
-    with path.open(encoding="utf-8") as lines:
-        return [
-            Example(pieces(prefix), pieces(prompt), tuple(answer))
-            for prefix, prompt, answer in map(json.loads, lines)
-        ]
-
-
-def _line(example: Example) -> str:
-    prefix, prompt = (
-        [_OWN_MARK * isinstance(piece, Own) + piece for piece in part]
-        for part in (example.prefix, example.prompt)
-    )
-    return json.dumps([prefix, prompt, example.answer], ensure_ascii=False) + "\n"
 
 
 def _questions(
@@ -83,7 +62,9 @@ def _write(path: Path, tables: Iterable[tuple[Table, list[Written]]], source: st
             for question in [*questions, *_after_another_topic(questions, table.name, _NEW_TOPICS[source])]:
                 try:
                     kept.write(
-                        _line(make_example(question, linker, source == "written", source != "generated"))
+                        example_line(
+                            make_example(question, linker, source == "written", source != "generated")
+                        )
                     )
                     tally["kept"] += 1
                 except TezError as error:

@@ -1,7 +1,5 @@
 """Turns questions with plans into what the model reads and writes, through Tez's own linking."""
 
-from dataclasses import dataclass
-
 from tez.errors import TezError
 from tez.link import Linker, Links
 from tez.link.usage import supplies
@@ -14,15 +12,7 @@ from tez.planner.mask import Mask
 from tez.planner.prompt import question_prompt, table_prefix
 from tez.planner.vocabulary import END
 from tez.training.invented import Written
-
-
-@dataclass(frozen=True)
-class Example:
-    """Prompt pieces and plan words, with handles in their natural order until they are packed."""
-
-    prefix: tuple[str, ...]
-    prompt: tuple[str, ...]
-    answer: tuple[str, ...]
+from tez.training.stored import Example
 
 
 def make_example(written: Written, linker: Linker, unlinked_asks_back: bool, checked: bool = True) -> Example:

@@ -49,7 +49,13 @@ def _norm(hidden: Tensor, weight: Tensor) -> Tensor:
     ).bfloat16()
 
 
-def _layer(hidden: Tensor, norms: Tensor, stacks: list[list[Tensor]], turn: Tensor, mask: Tensor) -> Tensor:
+def _dropped(change: Tensor, share: Tensor) -> Tensor:
+    return change * (torch.rand_like(change, dtype=torch.float32) >= share) / (1 - share)
+
+
+def _layer(
+    hidden: Tensor, norms: Tensor, stacks: list[list[Tensor]], turn: Tensor, mask: Tensor, dropout: Tensor
+) -> Tensor:
     attend, merge, widen, narrow = stacks
     batch, _, length, _ = mask.shape
     heads = _Adapted.apply(_norm(hidden, norms[0]), *attend).view(batch, length, -1, base.HEAD_WIDTH)
@@ -66,14 +72,14 @@ def _layer(hidden: Tensor, norms: Tensor, stacks: list[list[Tensor]], turn: Tens
     )
     seen = weights.bfloat16().view_as(scores) @ values.transpose(1, 2).contiguous()
     seen = seen.view(batch, base.HEADS, length, -1).transpose(1, 2).reshape(-1, base.WIDTH)
-    hidden = hidden + _Adapted.apply(seen, *merge)
+    hidden = hidden + _dropped(_Adapted.apply(seen, *merge), dropout)
     gate, value = _Adapted.apply(_norm(hidden, norms[1]), *widen).chunk(2, dim=-1)
-    return hidden + _Adapted.apply(functional.silu(gate) * value, *narrow)
+    return hidden + _dropped(_Adapted.apply(functional.silu(gate) * value, *narrow), dropout)
 
 
 class Network:
-    def __init__(self, seed: int, compiled: bool = True) -> None:
-        weights = load_file(base.fetch(base.WEIGHTS))
+    def __init__(self, seed: int, device: str, rank: int = RANK) -> None:
+        weights = load_file(base.fetch(base.WEIGHTS), device)
         chance = torch.Generator().manual_seed(seed)
         self._text_embeddings = weights["model.embed_tokens.weight"].float()
         self._final_norm = weights["model.norm.weight"].float()
@@ -88,11 +94,11 @@ class Network:
                 rows, columns = frozen.shape
                 self._frozen[f"{layer}.{stack}"] = frozen
                 self.adapter[f"{layer}.{stack}.down"] = (
-                    torch.randn(RANK, columns, generator=chance) / columns**0.5
+                    torch.randn(rank, columns, generator=chance).to(device) / columns**0.5
                 )
-                self.adapter[f"{layer}.{stack}.up"] = torch.zeros(rows, RANK)
+                self.adapter[f"{layer}.{stack}.up"] = torch.zeros(rows, rank, device=device)
         self._merged = {name: frozen.clone() for name, frozen in self._frozen.items()}
-        self._layer = torch.compile(_layer, dynamic=False) if compiled else _layer
+        self._layer = torch.compile(_layer, dynamic=False)
         self.working: dict[str, Tensor] = {}
 
     def merge(self) -> None:
@@ -109,7 +115,9 @@ class Network:
                     frozen, self.working[f"{name}.up"], self.working[f"{name}.down"], out=self._merged[name]
                 )
 
-    def logits(self, tokens: Tensor, parts: Tensor, positions: Tensor, wanted: Tensor) -> Tensor:
+    def logits(
+        self, tokens: Tensor, parts: Tensor, positions: Tensor, wanted: Tensor, dropout: float
+    ) -> Tensor:
         """Scores at the `wanted` places. A token sees its table's prefix and its own question."""
         own = self.working["embeddings"]
         flat = tokens.flatten()
@@ -122,16 +130,17 @@ class Network:
         visible = ((seen == seeing) | (seen == seeing - seeing % QUESTIONS_A_TABLE)).tril()
         mask = torch.where(visible, 0.0, -1e9)[:, None]
         angles = positions[:, :, None, None] * base.ROPE_BASE ** (
-            -torch.arange(0, base.HEAD_WIDTH, 2) / base.HEAD_WIDTH
+            -torch.arange(0, base.HEAD_WIDTH, 2, device=tokens.device) / base.HEAD_WIDTH
         )
         turn = torch.stack([angles.cos(), angles.sin()])
+        share = torch.tensor(dropout, device=tokens.device)
         for layer, norms in enumerate(self._norms):
             names = [f"{layer}.{stack}" for stack in base.STACKS]
             stacks = [
                 [self._merged[name], self.working[f"{name}.down"], self.working[f"{name}.up"]]
                 for name in names
             ]
-            hidden = self._layer(hidden, norms, stacks, turn, mask)
+            hidden = self._layer(hidden, norms, stacks, turn, mask, share)
         return _norm(hidden[wanted.flatten()], self._final_norm).float() @ own[: len(PLAN_WORDS)].T
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from tez.planner import base
-from tez.planner.prompt import Encoder, Own
+from tez.planner.encoding import Encoder, Own
 from tez.planner.vocabulary import COLUMN_HANDLES, NUMBER_HANDLES, OWN_INDEX, PERIOD_HANDLES, VALUE_HANDLES
-from tez.training.examples import Example
+from tez.training.stored import Example
 
 ROW_LENGTH = 320
 QUESTIONS_A_TABLE = 64  # a row's part is table * this + question, and question 0 is the prefix

@@ -14,11 +14,11 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from tez.planner import base
-from tez.planner.prompt import Encoder
+from tez.planner.encoding import Encoder
 from tez.planner.store import ADAPTER, write_manifest
-from tez.training.dataset import load_examples
 from tez.training.network import Network
 from tez.training.packing import NO_TARGET, Row, rows
+from tez.training.stored import load_examples
 
 # A source's share of the rows is its weight times the square root of its size.
 SOURCE_WEIGHTS = {"written": 1.4, "generated": 0.6, "corpora": 0.7}
