@@ -69,6 +69,26 @@ def test_a_plan_that_accounts_for_the_question_is_answered(staff_file, question,
     assert review(staff_file, question, notation).status == "answer"
 
 
+@pytest.mark.parametrize(
+    ("question", "notation", "found"),
+    [
+        ("lowest maximum", "min [Max price]", set()),
+        ("maximum of max price", "show [Max price]", {"operator_mismatch"}),
+        ("pupils in grades 5-11", "sum [Pupils 5-11]", set()),
+        ("pupils over 12", "sum [Pupils 5-11]", {"unused_literal"}),
+        ("what is the last year covered", "max [Year]", set()),
+        ("do urban have more pupils than not urban", "by [Urban] avg [Pupils 5-11]", set()),
+        ("pupils by year, not urban", "by [Year] avg [Pupils 5-11]", {"unused_negation"}),
+    ],
+)
+def test_words_that_a_header_or_a_pair_of_groups_accounts_for(tmp_path, question, notation, found):
+    path = tmp_path / "towns.csv"
+    path.write_text(
+        "Year,Max price,Pupils 5-11,Urban\n2020,5,300,yes\n2021,7,200,no\n2021,8,250,yes\n", encoding="utf-8"
+    )
+    assert codes(review(path, question, notation)) == found
+
+
 def test_none_is_an_answer_when_every_word_linked(staff_file):
     reply = review(staff_file, "age over 90", "where [Yosh] > 90")
     assert (reply.status, [note.code for note in reply.notes]) == ("answer", ["none_found"])

@@ -27,7 +27,7 @@ def hold_unused_literal(evidence: Evidence, links: Links) -> Reasons:
     for literal in links.literals:
         words = [links.phrase.tokens[index] for index in literal.tokens]
         is_article = literal.number == 1 and words[0].text.isalpha()  # "one", "bir"
-        numbers_column = words[0].ordinal and any(str(literal.number) in name for name in evidence.columns)
+        numbers_column = literal.kind == "number" and str(literal.number) in evidence.header_words
         if literal.tokens & evidence.used_tokens or is_article or numbers_column:
             continue
         if literal.kind == "value":
@@ -128,9 +128,16 @@ def hold_unmet_operator(evidence: Evidence, links: Links) -> Reasons:
         )  # "not the average, the total"
         if index in evidence.used_tokens or is_negated:
             continue
+        # "The lowest maximum" of a column of maximums asks for no second one.
+        if token.gloss in evidence.header_words and not _mentions_header_word(token.gloss, evidence, links):
+            continue
         with_next = " ".join(each.gloss for each in tokens[index : index + 2])
         if any(written.isdisjoint(words) for gloss in {token.gloss, with_next} for words in demands(gloss)):
             yield _reason("operator_mismatch", text=token.text)
+
+
+def _mentions_header_word(word: str, evidence: Evidence, links: Links) -> bool:
+    return any(links.phrase.tokens[index].gloss == word for index in evidence.used_tokens)
 
 
 RULES = (

@@ -1,5 +1,6 @@
 """What the guards look at, and what of the question a plan has accounted for."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.table import NamedBands, Table
 
+_WORD = re.compile(r"\d+|[^\W\d_]+")
 Constant = tuple[x.Scalar, x.Comparison | x.Bands | None]
 
 
@@ -64,14 +66,28 @@ class Evidence:
         return {index for links in (mentions, self.used_literals) for link in links for index in link.tokens}
 
     @cached_property
+    def header_words(self) -> set[str]:
+        """The words and numbers in the names of the columns used, in English."""
+        fields = [field for field in (self.links.fields if self.links else ()) if field.name in self.columns]
+        return {word for field in fields for word in _WORD.findall(f"{field.gloss} {field.name.lower()}")}
+
+    @cached_property
     def unlinked_words(self) -> list[int]:
         return unlinked_words(self.links) if self.links else []
+
+    @cached_property
+    def _time_columns(self) -> list[str]:
+        return [column.name for column in self.table.columns if column.role in ("date", "year")]
 
     def _is_implied(self, literal: Literal) -> bool:
         """ "On last month" says what a change is measured against, and "the latest year" is a maximum."""
         is_relative = (literal.period or "").startswith("last-")
         is_latest = (literal.period or "").startswith("last-1-") and any(
             isinstance(test.value, x.Computed) and test.op == "=" for test in self.comparisons
+        )
+        is_latest |= is_relative and any(
+            isinstance(node, x.Measure) and node.aggregate == "max" and node.of in self._time_columns
+            for node in s.walk(self.plan)
         )
         return is_latest or (is_relative and any(isinstance(step, s.Change) for step in self.plan.steps))
 

@@ -21,9 +21,10 @@ def hold_unused_negation(evidence: Evidence, links: Links) -> Iterator[Reason]:
         key for step in evidence.plan.steps if isinstance(step, s.GroupAndTotal) for key in step.args.group_by
     ]
     # "With and without" asks for both groups.
-    is_negated |= any(isinstance(key, str) and evidence.table.column(key).flag for key in keys) and any(
-        token.gloss in listed("pairing") for token in links.phrase.tokens
-    )
+    flags = {key for key in keys if isinstance(key, str) and evidence.table.column(key).flag}
+    is_paired = any(token.gloss in listed("pairing") for token in links.phrase.tokens)
+    is_named_twice = sum(mention.column in flags for mention in links.mentions) > len(flags)
+    is_negated |= bool(flags) and (is_paired or is_named_twice)
     inside_values = {
         index for literal in evidence.used_literals for index in literal.tokens if literal.negative
     }
