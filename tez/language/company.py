@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tez.language.data import settings
+from tez.language.neighbours import gloss_by_rules
 from tez.language.tokens import Token
 
 _REACH = 4
@@ -19,7 +20,7 @@ def _is_among(words: Sequence[str], name: str) -> bool:
 
 def _how_much(token: Token, after: Sequence[Token]) -> Token:
     """Russian has one word for "how many" and "how much"."""
-    if token.gloss != "how many" or "how much" not in token.senses:
+    if token.gloss != "how many" or "how much" not in token.senses or (after and after[0].gloss == "times"):
         return token
     counted = [each.gloss for each in after[:2] if each.use == "content" and not each.endings][:1]
     return replace(token, gloss="how much") if _is_among(counted, "uncountable") else token
@@ -58,6 +59,7 @@ def _uncompared(token: Token, before: Sequence[Token], after: Sequence[Token]) -
 
 
 def gloss_in_company(tokens: Sequence[Token], context: frozenset[str]) -> Iterator[Token]:
+    tokens = gloss_by_rules(tokens, context)
     for index, token in enumerate(tokens):
         before, after = tokens[:index], tokens[index + 1 :]
         token = _money_unit(_how_much(token, after), before, context)

@@ -9,6 +9,13 @@ from tez.language.forms import Degree, Form
 from tez.language.script import fold
 
 _DEGREES: dict[str, Degree] = {"Supr": "superlative", "COMP": "comparative"}
+_CLASSES = {
+    "adjective": [{"ADJF"}, {"PRTF"}],
+    "comparative": [{"COMP"}],
+    "verb": [{"VERB"}, {"INFN"}],
+    "dative": [{"datv"}],
+    "object": [{"accs", "sing"}],
+}
 _NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 
 
@@ -68,6 +75,16 @@ def is_plural_after(previous: str, word: str) -> bool:
         return False
     before = _analyser().parse(plain(previous))[0].tag.grammemes if previous else frozenset()
     return "NOUN" not in before and not ("sing" in before and before & {"ADJF", "PRTF"})
+
+
+@lru_cache(maxsize=16384)
+def word_classes(word: str) -> frozenset[str]:
+    """What it may be. Only its likeliest reading makes it a verb: "мать" and "стали" are nouns too."""
+    likeliest, *others = (parse.tag.grammemes for parse in _analyser().parse(plain(word)))
+    tags = [likeliest, *(tag - {"VERB", "INFN"} for tag in others)]
+    return frozenset(
+        name for name, kinds in _CLASSES.items() if any(kind <= tag for kind in kinds for tag in tags)
+    )
 
 
 @cache
