@@ -45,12 +45,15 @@ class Moment(NamedTuple):
         return f"{self.year}{part[self.unit]}"
 
 
+def full_year(year: int) -> int:
+    return year if year >= 100 else year + (2000 if year <= _LAST_SHORT_YEAR else 1900)
+
+
 def read_date(text: str) -> Moment:
     """A date in digits. The day comes before the month unless it cannot."""
     parts = re.split("[-./]", text)
     year, month, *day = map(int, parts if len(parts[0]) == 4 else reversed(parts))
-    if year < 100:
-        year += 2000 if year <= _LAST_SHORT_YEAR else 1900
+    year = full_year(year)
     if day and month > 12 and len(parts[0]) < 4:
         return Moment(year, "month", day[0], month)
     return Moment(year, "month", month, day[0] if day else None)

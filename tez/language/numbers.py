@@ -7,6 +7,7 @@ from decimal import Decimal
 from tez.language.data import settings
 from tez.language.forms import ORDINAL
 from tez.language.literals import Literal, matches
+from tez.language.script import spell
 from tez.language.words import Word
 
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:(,)\d{3}(?:,\d{3})*(?:\.\d+)?|(\.)\d{3}(?:\.\d{3})+(?:,\d+)?)")
@@ -14,13 +15,15 @@ _LONGEST = 12
 
 
 def read_digits(text: str) -> Decimal:
-    text = "".join(text.split()).replace("−", "-")
+    text = re.sub(r"[\s'’]", "", text).replace("−", "-")
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1] or grouped[2], "")
     return Decimal(text.replace(",", "."))
 
 
 def _class(word: Word) -> str | None:
+    if spell(word.spelling) in settings("digits")["no_numbers"]:
+        return None
     if word.role in ("cardinal", "ordinal") and not (word.form.plural and word.form.tongue == "en"):
         value = Decimal(word.value)
         if value % 1 or not value:
@@ -66,10 +69,22 @@ def _evaluate(words: Sequence[Word], first: int) -> Literal | None:
     return literal
 
 
+def _joins(words: Sequence[Word], first: int, position: int) -> bool:
+    """Whether this is the "and" of "two and a half" or "a hundred and ten"."""
+    word, rest = words[position], [each.role for each in words[position + 1 :][:3]]
+    if position == first or word.token.gloss not in ("and", "with"):
+        return False
+    if rest[:2] == ["a", "half"] or (word.role == "since" and rest[:1] == ["half"]):  # два с половиной
+        return True
+    is_range = first > 0 and words[first - 1].token.gloss == "between"
+    repeats = "hundred" in rest or words[position - 1].role in rest  # one thousand and two thousand
+    return word.token.key == "and" and not is_range and not repeats
+
+
 def number_at(words: Sequence[Word], first: int) -> Literal | None:
     classes = []
-    for word in words[first : first + _LONGEST]:
-        if (name := _class(word)) is None:
+    for position, word in enumerate(words[first : first + _LONGEST], first):
+        if (name := "and" if _joins(words, first, position) else _class(word)) is None:
             break
         classes.append(name)
         if _endings(word):

@@ -1,13 +1,16 @@
 """Dates and periods."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from tez.language.calendar import Moment, read_date
+from tez.language.calendar import Moment, full_year, read_date
+from tez.language.data import settings
 from tez.language.forms import COUNTED, ORDINAL
 from tez.language.literals import Literal, matches
 from tez.language.numbers import number_at
+from tez.language.scan import SHORT_YEAR
 from tez.language.words import Word
 
 _LONGEST = 8
@@ -37,10 +40,15 @@ class _Item(NamedTuple):
 
 def _item(words: Sequence[Word], position: int) -> _Item:
     word = words[position]
+    if word.piece.tail == SHORT_YEAR and position and words[position - 1].role in ("month", "part"):
+        return _Item("year", str(full_year(int(word.value))), position + 1, word.form.endings)  # Jan '21
     if number := number_at(words, position):
         counts_rows = position > 0 and words[position - 1].role == "top"
         name = "year" if number.is_year else "small" if number.whole in range(1, 32) else "count"
-        if number.number not in range(1, _MOST_UNITS + 1) or number.percent or counts_rows:
+        is_decade = number.is_year and re.match(
+            settings("digits")["decade"], f"{word.value}{word.piece.tail}"
+        )
+        if number.number not in range(1, _MOST_UNITS + 1) or number.percent or counts_rows or is_decade:
             name = ""
         return _Item(name, str(int(number.number or 0)), number.after, number.endings)
     name = word.role
@@ -110,6 +118,8 @@ def period_at(words: Sequence[Word], first: int) -> Literal | None:
         if rule != "fixed":
             literal.spelled = _spelled(rule, used, found)
             literal.count = next((int(found[name]) for name in ("small", "count") if name in found), None)
+        elif "years" in found and found.keys() & {"start", "end"}:
+            continue  # 1990-yillar oxirida is the end of a decade
         elif (moment := _moment(found)).spelling():
             literal.moment = moment
             if moment.unit == "year" and moment.edge is None:

@@ -4,19 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from tez.language.calendar import Moment, english_name
+from tez.language.calendar import Moment, english_name, full_year
 from tez.language.company import gloss_in_company
 from tez.language.compounds import spelled_out
 from tez.language.data import Tongue, settings
 from tez.language.detect import TONGUE_OF, detect_language
 from tez.language.forms import ORDINAL, Form
+from tez.language.idioms import read_idioms
 from tez.language.labels import read_label
 from tez.language.literals import Literal
 from tez.language.numbers import number_at
 from tez.language.periods import period_at
 from tez.language.phrases import phrase_token, phrases_at
 from tez.language.ranges import complete, gloss_bounds
-from tez.language.scan import Piece, scan, tail_meanings
+from tez.language.scan import SHORT_YEAR, Piece, scan, tail_meanings
 from tez.language.script import fold
 from tez.language.tokens import Phrase, Token
 from tez.language.uzbek import detached_endings
@@ -108,6 +109,8 @@ def _literals(words: Sequence[Word]) -> list[Literal]:
             continue
         if literal.moment is None and literal.is_year:
             literal.moment, literal.bare = Moment(literal.whole), True
+        elif word.piece.tail == SHORT_YEAR and literal.whole is not None:
+            literal.moment, literal.bare = Moment(full_year(literal.whole)), True
         found.append(literal)
         position = literal.after
     return found
@@ -124,6 +127,7 @@ def _literal_token(text: str, literal: Literal, words: Sequence[Word]) -> Token:
         number = Decimal(int(number))
     if literal.count:  # "the last 5 days" may also ask for five rows
         number = Decimal(literal.count)
+    asks_again = literal.bare and literal.ordinal and not fold(text[start:end]).endswith(("ye", "x"))
     return Token(
         kind="period" if is_period else "number",
         text=text[start:end],
@@ -133,7 +137,7 @@ def _literal_token(text: str, literal: Literal, words: Sequence[Word]) -> Token:
         gloss=period or f"{number:f}" + "%" * literal.percent,
         stems=own[0].token.stems if len(own) == 1 else (),
         senses=tuple(names),
-        endings=spoken(literal.endings) + (_FOLLOW_UP,) * (literal.bare and literal.ordinal),  # 2023-chi?
+        endings=spoken(literal.endings) + (_FOLLOW_UP,) * asks_again,  # 2023-chi?, but not 1990-е
         corrected=any(word.token.corrected for word in own),
         number=number,
         multiplied=literal.scale > 1,
@@ -199,6 +203,11 @@ def _typed_words(text: str, pieces: Sequence[Piece]) -> Iterator[str]:
             yield text[piece.start + len(piece.text) : piece.end].lstrip("-")
 
 
+def _read_english(text: str, context: frozenset[str]) -> list[Token]:
+    words = [_read_piece(piece, "en", context, "") for piece in scan(text)]
+    return list(_tokens(text, words, "en", context))
+
+
 def _unfolded(tokens: Sequence[Token], context: frozenset[str]) -> Iterator[Token]:
     """A compound becomes several tokens, which share its place in the text."""
     for previous, token in zip([None, *tokens], tokens, strict=False):
@@ -206,8 +215,7 @@ def _unfolded(tokens: Sequence[Token], context: frozenset[str]) -> Iterator[Toke
         if english is None:
             yield token
             continue
-        words = [_read_piece(piece, "en", context, "") for piece in scan(english)]
-        *parts, last = _tokens(english, words, "en", context)
+        *parts, last = _read_english(english, context)
         for part in (*parts, replace(last, endings=token.endings)):
             yield replace(part, text=token.text, start=token.start, end=token.end)
 
@@ -220,5 +228,6 @@ def read_question(text: str, context: frozenset[str] = frozenset()) -> Phrase:
     before = ["", *(piece.text for piece in pieces)]
     words = [_read_piece(piece, tongue, context, before[index]) for index, piece in enumerate(pieces)]
     tokens = list(_tokens(text, _join_up(words, tongue), tongue, context))
+    tokens = read_idioms(tokens, context, lambda english: _read_english(english, context))
     tokens = gloss_bounds(list(_unfolded(tokens, context)))
     return Phrase(language, tuple(gloss_in_company(tokens, context)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import pairwise
 
 from tez.language.calendar import Moment
@@ -11,6 +12,7 @@ from tez.language.words import Word
 
 _JOINING = {"to", "until", "through", "and", "or", "with", "by", "-"}
 _SPANNING = _JOINING - {"and", "or", "with"}
+_LONGEST_SPAN = 60  # in years
 _BEFORE_YEAR = {"in", "of", "for", "during"}
 
 
@@ -26,12 +28,29 @@ def _become(literal: Literal, moment: Moment) -> None:
         literal.moment, literal.number, literal.bare = moment, None, False
 
 
+def _short_end(left: Literal, right: Literal, joint: str, words: Sequence[Word]) -> int | None:
+    """The 1995 of "1990-95", and the 2000 of "1999-00"."""
+    start, typed = left.whole or 0, words[right.first].piece.text
+    if joint not in _SPANNING or right.whole is None or not (len(typed) == 2 and typed.isdigit()):
+        return None
+    counts = any(word.token.use == "content" and word.value != "year" for word in words[right.after :][:1])
+    opened = left.first > 0 and words[left.first - 1].role == "since"
+    if joint != "-" and (counts or not opened):  # "in 2020 to 30 stores"
+        return None
+    gap = (right.whole - start) % 100
+    return start + gap if 0 < gap <= _LONGEST_SPAN else None
+
+
 def _carry(left: Literal, right: Literal, joint: str, words: Sequence[Word]) -> None:
     if left.is_year and right.is_year:
         left.bare = right.bare = left.bare and right.bare and joint != "-"
+    elif left.is_year and (year := _short_end(left, right, joint, words)):
+        right.number, right.moment = Decimal(year), Moment(year)
+        left.bare = right.bare = left.bare and joint != "-"
     elif left.number is not None and left.moment is None and not left.percent and left.scale == 1:
         if right.number is not None and right.moment is None:
-            if left.number * right.scale <= right.number:
+            is_count = left.ordinal or (left.first > 0 and words[left.first - 1].role == "top")
+            if left.number * right.scale <= right.number and not is_count:
                 left.number, left.scale, left.percent = left.number * right.scale, right.scale, right.percent
         elif right.moment and left.whole and words[right.first].role in ("digits", "ordinal", "roman"):
             if right.moment.day and left.whole < right.moment.day:

@@ -22,7 +22,7 @@ _PIECE = re.compile(
         | (?!{_NO_MONTH}[-./]{_NO_MONTH}) \d\d?([-./])\d\d?\4(?:\d{{4}}|\d\d)
         | {_YEAR}[-/](?:0[1-9]|1[0-2]) | (?:0[1-9]|1[0-2])[./]{_YEAR} ) (?![-.]?\d) )
     | (?P<digits> (?:(?<![^\s(<>=])[-−])?
-        (?: [1-9]\d{{0,2}}(?:[ \u00a0\u202f]\d{{3}})+(?!\d)(?:[.,]\d+)?
+        (?: [1-9]\d{{0,2}}(?:[ \u00a0\u202f'’]\d{{3}})+(?!\d)(?:[.,]\d+)?
         | [1-9]\d{{0,2}}(?:,\d{{3}})+(?!\d)(?:\.\d+)? | [1-9]\d{{0,2}}(?:\.\d{{3}}){{2,}}(?!\d)(?:,\d+)?
         | {_YEAR}(?=,{_YEAR}) | (?<!\d,)\d+,\d+(?!,?\d) | \d+(?:\.\d+)? | (?<![\w.])\.\d+ ) )
     | (?P<word> [^\W\d_]+(?:-[^\W\d_]+(?=-\d))*-?\d\w*(?:-\w*\d\w*)* | [^\W\d_]\w*_\w+ | {LETTERS} )
@@ -32,7 +32,12 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _WORD_THEN_NUMBER = re.compile(r"([^\W\d_]+)-?(?=\d)")
-_PART_OF_YEAR = re.compile(rf"[qh][1-4](?=-?{_YEAR})", re.IGNORECASE)
+_PART_OF_YEAR = re.compile(
+    rf"[qh][1-4](?=-?{_YEAR}|-[qh][1-4]\b)|(?:fy|early|mid|late)(?=-?{_YEAR}s?\b)", re.IGNORECASE
+)
+_SHORT_YEAR = re.compile(rf"(?<!\d){_MARK}\d\d(?![\w%]|[.,]\d)")
+_QUARTER_FIRST = re.compile(rf"([1-4])q(?=[ -]?{_YEAR}\b)", re.IGNORECASE)
+SHORT_YEAR = "'"  # the tail of the 63 in '63
 _TAIL = re.compile(rf"(-|{_MARK})?({LETTERS})(\w*)")
 
 
@@ -94,6 +99,10 @@ def scan(text: str) -> Iterator[Piece]:
             piece = piece._replace(text=piece.text[1:-1])
         elif piece.kind == "word" and (leading := _leading_word(piece.text)):
             piece = piece._replace(text=leading, end=piece.start + len(leading))
+        elif quarter := _QUARTER_FIRST.match(text, piece.start):  # 4Q 2020
+            piece = Piece("word", f"Q{quarter[1]}", *quarter.span())
+        elif piece.start and piece.kind == "digits" and _SHORT_YEAR.match(text, piece.start - 1):
+            piece = piece._replace(tail=SHORT_YEAR)
         elif piece.kind in ("digits", "date"):
             piece = _with_tail(piece, text)
         position = piece.end

@@ -5,15 +5,17 @@ from decimal import Decimal
 from tez.language import read_label
 from tez.link.knowledge import unit_of
 from tez.link.links import Literal
+from tez.link.years import century_of, years_in
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.table import Column, Table
 
 _FAR_ABOVE, _ROWS_IN_A_TOTAL = 20, 50
+_YEARS = range(1800, 2101)
 
 
 def in_unit_of(subject: x.Expression, literal: Literal, plan: s.Plan, table: Table) -> int | float:
-    """5 mln against a column in thousands is 5000, and 15% against fractions is 0.15."""
+    """5 mln against a column in thousands is 5000, 15% against fractions 0.15, and 1963 against 58 is 63."""
     number = literal.number or Decimal(0)
     subject = _defined(subject, plan)
     column = _measured_column(subject, plan, table)
@@ -22,6 +24,8 @@ def in_unit_of(subject: x.Expression, literal: Literal, plan: s.Plan, table: Tab
         is_ratio = isinstance(subject, x.Arithmetic) and subject.op == "/"
         if is_ratio or (column and column.unit != "%" and largest is not None and 0 < largest <= 1):
             number /= 100
+    elif column and (century := century_of(column)) and number in _YEARS and not literal.multiplied:
+        number -= century
     elif column and literal.unit and (size := column_units(column).get(literal.unit[0])):
         number = number * literal.unit[1] / size / column.scale
     elif column and column.scale > 1:
@@ -42,6 +46,8 @@ def spans(column: Column, number: Decimal | None) -> bool:
         or not isinstance(high, int | float | Decimal)
     ):
         return False
+    if number in _YEARS and century_of(column):
+        return number in years_in(column)
     return column.role in ("amount", "balance", "rate") and low <= number <= high
 
 

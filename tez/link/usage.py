@@ -2,6 +2,7 @@
 
 from tez.link.links import Literal
 from tez.link.units import in_unit_of
+from tez.link.years import split_filters
 from tez.plan import expressions as x
 from tez.plan.period import Period
 from tez.plan.steps import Plan
@@ -11,6 +12,9 @@ from tez.table import Table
 def supplies(
     literal: Literal, value: x.Scalar, within: x.Comparison | x.Bands | None, plan: Plan, table: Table
 ) -> bool:
+    splits = split_filters(literal.period, table).values() if literal.period and literal.tokens else ()
+    if any(part.args == within for parts in splits for part in parts):
+        return True
     if isinstance(value, Period):
         asked = Period(period=literal.period) if literal.period else None
         return asked == value or bool(

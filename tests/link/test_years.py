@@ -1,0 +1,57 @@
+import pytest
+
+from tez.link import Linker
+from tez.plan.notation import parse_plan
+from tez.planner.codec import read_words, spell
+from tez.planner.handles import assign_handles
+from tez.table import parse_glossary
+from tez.training.memory_table import table_from_rows
+
+
+def handles_for(question, **columns):
+    rows = [list(row) for row in zip(*columns.values(), strict=True)]
+    table = table_from_rows("t", list(columns), rows, parse_glossary(""))
+    return assign_handles(table, Linker(table).link(question), None)
+
+
+@pytest.mark.parametrize(
+    ("question", "years", "words", "plan"),
+    [
+        ("in 1963", [58, 63, 69], "= n1", "= 63"),
+        ("в 1963 году", [58, 63, 69], "= n1", "= 63"),
+        ("before 2000", [58, 63, 69], "< n1", "< 100"),
+        ("in the 60s", [58, 63, 69], "between n1 n2", "between 60 69"),
+        ("в 63 году", [1958, 1963, 1969], "= d1", "= @1963"),
+        ("in the 20s", [1915, 1925, 1935], "between d1 d2", "between @1920 @1929"),
+    ],
+)
+def test_a_year_is_put_as_the_table_holds_it(question, years, words, plan):
+    handles = handles_for(question, year=years, nodes=[1, 4, 9])
+    assert read_words(f"where A {words} count".split(), handles) == parse_plan(f"where [year] {plan} count")
+
+
+def test_the_80s_may_be_scores():
+    handles = handles_for("scores in the 80s", year=[2019, 2020, 2021], score=[55, 85, 97])
+    assert [(each.kind, each.number) for each in handles.literals.values()] == [
+        ("number", 80),
+        ("number", 89),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "header", "parts", "test"),
+    [("July 2021", "month", [1, 7, 12], "@month-7"), ("Q3 2021", "quarter", [1, 3, 4], "3")],
+)
+def test_a_period_is_split_between_its_columns(question, header, parts, test):
+    handles = handles_for(question, year=[2020, 2021, 2022], **{header: parts})
+    words = ["where", "A", "=", "d1", "count"]
+    plan = parse_plan(f"where [year] = @2021 where [{header}] = {test} count")
+    assert read_words(words, handles) == plan
+    assert spell(plan, handles) == words
+
+
+def test_an_amount_is_not_lost_to_a_header():
+    handles = handles_for("area under 2000", area=[900, 2500, 4000], pop2000=[1, 5, 9])
+    assert [each.number for each in handles.literals.values()] == [2000]
+    handles = handles_for("fewer than 4 million viewers", viewers_m=[2, 5, 9])
+    assert [each.number for each in handles.literals.values()] == [4_000_000]
