@@ -56,3 +56,56 @@ def test_a_name_is_found_among_more_values_than_are_listed(tmp_path):
     assert values_in(Linker(open_table(path)).link("Zafar Toshmatovning qarzi"))["Name"] == (
         "Зафар Тошматов",
     )
+
+
+@pytest.fixture(scope="module")
+def survey(tmp_path_factory):
+    path = tmp_path_factory.mktemp("survey") / "survey.csv"
+    names = ["Wright", "Alex", "Johnson", "Williams", "Blake"]
+    regions, stores = ["NE", "MW", "S", "W"], ["conven", "super", "kiosk"]
+    rows = [
+        f"K-{n},{names[n % 5]},{n % 2},{regions[n % 4]},{stores[n % 3]},{['JPY', 'CHF'][n // 20]},"
+        f"{n * 7.5},{n % 6},{n * 1.1}\n"
+        for n in range(40)
+    ]
+    header = "contract,surname,female,region,format,currency,faminc,nkids,lnwage\n"
+    path.write_text(header + "".join(rows), encoding="utf-8")
+    return Linker(open_table(path))
+
+
+@pytest.mark.parametrize(
+    ("question", "column"),
+    [
+        ("средний доход семьи", "faminc"),
+        ("average faminc", "faminc"),
+        ("who has the most children", "nkids"),
+        ("mean log wage", "lnwage"),
+    ],
+)
+def test_a_run_together_header_is_found(survey, question, column):
+    assert column in {mention.column for mention in survey.link(question).mentions if mention.is_sure}
+
+
+@pytest.mark.parametrize(
+    ("question", "column", "value"),
+    [
+        ("доход у Райта", "surname", "Wright"),
+        ("Алекснинг даромади", "surname", "Alex"),
+        ("сколько детей у Уильямса", "surname", "Williams"),
+        ("доход Блейка", "surname", "Blake"),
+        ("how many men", "female", 0),
+        ("сколько мужчин", "female", 0),
+        ("income in the midwest", "region", "MW"),
+        ("доход на юге", "region", "S"),
+        ("income in convenience stores", "format", "conven"),
+        ("доход в Японии", "currency", "JPY"),
+        ("show contract 15", "contract", "K-15"),
+    ],
+)
+def test_a_value_is_found_by_sound_code_or_opposite(survey, question, column, value):
+    assert values_in(survey.link(question))[column] == (value,)
+
+
+@pytest.mark.parametrize("question", ["income of more than 15", "what would I earn"])
+def test_a_number_or_a_pronoun_is_no_part_of_a_value(survey, question):
+    assert all(literal.kind != "value" for literal in survey.link(question).literals)

@@ -1,6 +1,6 @@
 """Uzbek, Russian and English text, normalised and put word by word into English."""
 
-from tez.language.labels import language_of_headers, read_label
+from tez.language.labels import language_of_headers, read_header, read_label
 from tez.language.places import is_place_or_currency
 from tez.language.question import read_question
 from tez.language.script import fold, skeleton, to_cyrillic
@@ -15,6 +15,7 @@ __all__ = [
     "fold",
     "is_place_or_currency",
     "language_of_headers",
+    "read_header",
     "read_label",
     "read_question",
     "skeleton",

@@ -1,5 +1,6 @@
 """English lemmas, and the inflection of glosses."""
 
+import re
 from functools import cache, lru_cache
 from itertools import islice
 
@@ -71,6 +72,26 @@ def derived_from(key: str) -> str | None:
         if singular.endswith(ending)
     )
     return next((root for root in roots if len(root) > 3 and is_everyday(root)), None)
+
+
+def completed(clipped: str) -> str | None:
+    """The commonest word that begins so."""
+    return next((word for word in _ranks() if word.startswith(clipped)), None)
+
+
+@cache
+def _sound_rules(name: str) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(spelling), sound) for spelling, sound in settings("en/forms")[name]]
+
+
+@lru_cache(maxsize=16384)
+def sounds(name: str) -> tuple[str, ...]:
+    """How one who writes by ear may spell an English word: Wright as "rayt"."""
+    heard = name.lower()
+    for spelling, sound in _sound_rules("sounds"):
+        heard = spelling.sub(sound, heard)
+    others = (spelling.sub(sound, heard, count=1) for spelling, sound in _sound_rules("doubtful_sounds"))
+    return tuple(dict.fromkeys((heard, *others)))
 
 
 def pluralise(sense: str) -> str:

@@ -9,46 +9,19 @@ from functools import lru_cache
 from tez.language.calendar import english_name
 from tez.language.data import Tongue, settings
 from tez.language.detect import TONGUE_OF, detect_language
-from tez.language.english import english_forms, is_everyday
-from tez.language.lexicon import english_senses, lexicon
+from tez.language.english import completed, is_everyday
+from tez.language.lexicon import lexicon
 from tez.language.phrases import phrase_token, phrases_at
 from tez.language.readings import readings
 from tez.language.scan import LETTERS, Piece
+from tez.language.splitting import split_word
 from tez.language.tokens import Language, Token
 from tez.language.words import Word, read_word
 
 _PIECE = re.compile(rf"(\d+)|([%<>+])|{LETTERS}")
 _FORMULA = re.compile(r"[A-Za-z]+\d+")
-# camelCase, and the end of an acronym in "USDRate" but not in "IDs".
-_HUMP = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-ZА-Я])(?=[A-ZА-Я][a-zа-я]{2})")
 _NO_CONTEXT: frozenset[str] = frozenset()
-
-
-def _is_part(key: str) -> bool:
-    if len(key) < 3:
-        return key in ("id", "no")
-    lemma = english_forms(key)[-1].stem
-    return key in lexicon("en").words or is_everyday(key) or lemma in english_senses()
-
-
-@lru_cache(maxsize=32768)
-def _split(word: str) -> tuple[str, ...]:
-    """At its humps, and between two English words that were run together."""
-    humps = _HUMP.split(word)
-    key = word.lower()
-    if len(humps) > 1 and key not in lexicon("en").words:  # pH, kWh
-        return tuple(part for hump in humps for part in _split(hump))
-    if not key.isascii() or len(key) < 5 or any(reading.cost < 0.8 for reading in readings(key)):
-        return (word,)
-    for cut in sorted(range(3, len(key) - 1), key=lambda cut: abs(2 * cut - len(key))):
-        halves = key[:cut], key[cut:]
-        if any(map(_is_part, halves)) and all(_is_part(h) or (len(h) > 5 and readings(h)) for h in halves):
-            return word[:cut], word[cut:]
-    if not word.istitle() and (
-        key[1:] in lexicon("en").words or english_forms(key[1:])[-1].stem in english_senses()
-    ):
-        return word[0], word[1:]  # ndeaths, hwage
-    return (word,)
+_SHORTEST_CLIPPED = 5
 
 
 def _pieces(text: str) -> Iterator[Piece]:
@@ -63,7 +36,7 @@ def _pieces(text: str) -> Iterator[Piece]:
             yield Piece("digits" if match[1] else "symbol", match[0], *match.span())
             continue
         start = match.start()
-        for part in _split(match[0]):
+        for part in split_word(match[0]):
             yield Piece("word", part, start, start + len(part))
             start += len(part)
 
@@ -131,4 +104,26 @@ def read_label(text: str, language: Language | None = None) -> tuple[Token, ...]
         rivals = [reading for size, reading in found if size == length]
         tokens.append(phrase_token(text, words[:length], rivals, _NO_CONTEXT) if found else words[0].token)
         del words[:length]
+    return tuple(tokens)
+
+
+@lru_cache(maxsize=4096)
+def read_header(text: str, language: Language | None = None) -> tuple[Token, ...]:
+    """As `read_label`, but "pop" is a population and "incumb" an incumbent."""
+    tokens, data = list(read_label(text, language)), settings("en/forms")
+    for index, token in enumerate(tokens):
+        senses = dict(data["in_a_header"])
+        if len(tokens) > 1 and index in (0, len(tokens) - 1):
+            senses |= data["closing_a_header" if index else "opening_a_header"]
+        if not index and len(tokens) > 1 and tokens[1].start == token.end and tokens[1].kind == "word":
+            senses |= data["joined_in_a_header"]
+        if token.kind != "word" or not token.text.isascii():
+            continue
+        if sense := senses.get(token.key):
+            use = read_label(sense, "en")[-1].use
+            tokens[index] = replace(
+                token, gloss=sense, senses=tuple(dict.fromkeys((sense, *token.senses))), use=use, period=None
+            )
+        elif not token.known and language == "en" and len(token.key) >= _SHORTEST_CLIPPED:
+            tokens[index] = replace(token, gloss=completed(token.key) or token.gloss)
     return tuple(tokens)

@@ -50,3 +50,13 @@ def place_names(tongue: Tongue) -> Iterator[tuple[str, str]]:
     for code, name in (*locale.territories.items(), *locale.currencies.items()):
         if code in meanings and "(" not in name and (len(code) == 2 or " " in name):
             yield name, meanings[code]
+
+
+def currencies_by_country() -> Iterator[tuple[str, str]]:
+    """Each country's name with the code of a currency that is its own: Japan and JPY."""
+    from babel.numbers import get_territory_currencies
+
+    for country, meaning in _meanings().items():
+        for code in get_territory_currencies(country) if len(country) == 2 else ():
+            if code.startswith(country) and code not in settings("places")["also_words"]:
+                yield meaning.partition(",")[0], code.lower()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cache
 
 from tez.language.data import lexicon_path, lines, settings, split_list
+from tez.language.places import currencies_by_country
 
 
 @cache
@@ -18,6 +19,9 @@ def _related() -> dict[str, frozenset[str]]:
         for word in words.split():
             for form in (word, *degrees.get(word, ())):
                 related[form].add(measure)
+    for country, code in currencies_by_country():
+        related[country].add(code)
+        related[country].update(settings("places")["currencies"].get(code.upper(), {}).get("en", ())[:1])
     return {word: frozenset(others - {word}) for word, others in related.items()}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from tez.language import Language, language_of_headers, read_label
+from tez.language import Language, language_of_headers, read_header, read_label
 from tez.link.knowledge import implied_measures
 from tez.plan.spelling import quote_column
 from tez.table import Column, NamedBands, NamedMeasure, Table
@@ -32,7 +32,7 @@ class Field:
         if self.definition:
             return " ".join(token.gloss for token in read_label(self.name))[:48]
         readings = [
-            read_label(label, self.language_of(label)) for label in (*self.labels[1:], self.labels[0])
+            read_header(label, self.language_of(label)) for label in (*self.labels[1:], self.labels[0])
         ]
         best = min(readings, key=lambda tokens: (not tokens, sum(not token.known for token in tokens)))
         words = " ".join(token.gloss for token in best if token.kind != "symbol" or token.text == "%").split()

@@ -8,6 +8,8 @@ from typing import Any
 from tez.language.tokens import Phrase, Token
 from tez.resources import resource
 
+_TELLING_CODES = 12
+
 
 @cache
 def _data() -> dict[str, Any]:
@@ -50,13 +52,20 @@ def implied_measures() -> list[dict[str, Any]]:
     return list(_data()["implied"])
 
 
-def code_names(header: Iterable[Token]) -> dict[str, str]:
-    return {
-        code: name
-        for token in header
-        for sense in token.senses
-        for code, name in _data()["codes"].get(sense, {}).items()
-    }
+def opposites(flag: Token) -> list[str]:
+    """The words for the rows where a yes-or-no column of this name says no."""
+    found = (_data()["opposites"].get(sense) for sense in (flag.gloss, *flag.senses[:1]))
+    return str(next(filter(None, found), "")).split()
+
+
+def code_names(header: Iterable[Token], values: Sequence[str]) -> dict[str, str]:
+    """What each value stands for, if the header or the values themselves show which codes these are."""
+    senses, names = {sense for token in header for sense in token.senses}, {}
+    for subjects, codes in _data()["codes"].items():
+        known = {value: codes[key] for value in values if (key := value.upper().strip(".")) in codes}
+        if not senses.isdisjoint(subjects.split()) or len(known) >= max(_TELLING_CODES, 0.8 * len(values)):
+            names |= known
+    return names
 
 
 def unit_of(token: Token) -> tuple[str, int] | None:

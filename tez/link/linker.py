@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz import fuzz, process
 
-from tez.language import fold, read_question
+from tez.language import fold, read_label, read_question
 from tez.language.tokens import Token
 from tez.link.constants import numbers_and_periods
 from tez.link.fields import fields_of
+from tez.link.knowledge import searches_text
 from tez.link.labels import LabelIndex
 from tez.link.links import SURE, Links, Literal, Mention, looks_like_name
 from tez.link.long_columns import candidate_values
 from tez.link.meanings import header_slots, joined_slots, question_slots
 from tez.link.rivals import best_mentions, hides, is_outdone_by_columns, is_stray, value_literals
-from tez.link.values import ValueIndex
+from tez.link.values import ValueIndex, implied_terms
 from tez.table import Table
 
 
@@ -28,7 +29,7 @@ class Linker:
         for field in self.fields:
             for label in field.labels:
                 self._names.add(field.name, header_slots(label, field.language_of(label)))
-            if not field.name.isalpha() and " " not in field.name:
+            if " " not in field.name and (not field.name.isalpha() or len(read_label(field.name)) > 1):
                 self._names.add(field.name, joined_slots(field.name))
         for term in table.glossary.terms:
             self._values.add_term(term)
@@ -36,6 +37,8 @@ class Linker:
         self._long = [column for column in texts if column.distinct and not column.values]
         for column in texts:
             self._values.add_values(column, [str(value) for value in column.values])
+        for term in implied_terms(self.fields, self._names.words | self._values.labels.words):
+            self._values.add_term(term)
         headers = {word for field in self.fields for label in field.labels for word in fold(label).split()}
         self._context = frozenset(self._names.words | self._values.labels.words | headers)
 
@@ -86,10 +89,8 @@ class Linker:
         linked = {index for links in (literals, mentions) for link in links for index in link.tokens}
         added = []
         for index, token in enumerate(tokens):
-            is_letter = index and token.kind == "word" and len(token.text) == 1 and token.text.isupper()
-            is_letter = is_letter or (index and tokens[index - 1].senses[:1] == ("letter",))
             is_odd = looks_like_name(tokens, index) or (token.kind == "word" and not token.known)
-            if token.kind != "quoted" and not is_letter and (index in linked or not is_odd):
+            if token.kind != "quoted" and not _is_letter(tokens, index) and (index in linked or not is_odd):
                 continue
             text = token.text.strip("%*")
             columns = [name for each in indexes for name in each.columns_containing(text)] if text else []
@@ -100,3 +101,18 @@ class Linker:
                 literal.fragments |= dict.fromkeys(columns, text)
                 added += [] if literal.tokens in by_span else [literal]
         return added
+
+
+def _is_letter(tokens: tuple[Token, ...], index: int) -> bool:
+    token = tokens[index]
+    if index and tokens[index - 1].senses[:1] == ("letter",):
+        return True
+    if token.kind != "word" or len(token.text) > 1:
+        return False
+    if any(after.senses[:1] == ("letter",) for after in tokens[index + 1 : index + 2]):
+        return token.text.isupper() or token.use != "function"
+    return (
+        bool(index)
+        and token.text.isupper()
+        and (token.text != "I" or searches_text(tokens[index - 1 : index]))
+    )

@@ -4,15 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tez.language import read_label, skeleton, synonyms
+from tez.language import read_header, read_label, skeleton, synonyms
+from tez.language.english import english_forms, sounds
 from tez.language.tokens import Language, Token
 from tez.link.knowledge import unit_of
 from tez.link.links import is_negation
 
-LATER_SENSE, SYNONYM, PART_OF_SENSE, SAME_ROOT = 0.93, 0.8, 0.62, 0.82
+LATER_SENSE, SYNONYM, PART_OF_SENSE, SAME_ROOT, BY_EAR = 0.93, 0.8, 0.62, 0.82, 0.95
 OPERATOR_WEIGHT, UNIT_WEIGHT, OPERATOR_AS_NAME = 0.4, 0.1, 0.74
 _ROOT_LENGTH = 6
 _PARTING = {",", "and", "or", "but"}
+_LATER_VOWELS = re.compile(r"(?<=.)[aeiou]")
 _WORD = re.compile(r"[^\W_]+(?:['‘’ʻʼ`][^\W_]+)*")
 
 
@@ -23,7 +25,9 @@ class Slot:
     token: int
     start: int
     end: int
-    meanings: dict[str, float]  # how surely it means each; "=x" is a spelling, "~x" a root, "!x" a negation
+    # How surely it means each. "=x" is a spelling, "*x" a name's sound, "~x" a root, "<x" a beginning,
+    # "/x" the consonants and "!x" a negation.
+    meanings: dict[str, float]
     weight: float = 1.0
     clause: int = 0  # a name never reaches across a comma or an "and"
     roams: bool = False  # may stand anywhere in the question
@@ -31,12 +35,14 @@ class Slot:
 
 def header_slots(label: str, language: Language | None) -> list[Slot]:
     """A unit says little about which column is meant, and a year says much."""
-    tokens = read_label(label, language)
-    slots = label_slots(label, language)
+    tokens = read_header(label, language)
+    slots = _label_slots(tokens)
     for place, slot in enumerate(slots):
         token = tokens[slot.token]
         if token.kind == "number" and len(token.key) == 4:
             slots[place] = replace(slot, weight=1.0, roams=True)
+        elif not place and _opens_a_count(tokens):
+            slots[place] = replace(slot, weight=UNIT_WEIGHT)  # "children" is all of num_children
         elif (
             place and (unit_of(token) or len(token.key) == 1) and len(token.key) < 4 and token.kind == "word"
         ) or (place and token.kind == "number" and slots[place - 1].weight == UNIT_WEIGHT):
@@ -44,20 +50,39 @@ def header_slots(label: str, language: Language | None) -> list[Slot]:
     return slots
 
 
-def value_slots(label: str, language: Language | None, is_coded: bool) -> list[Slot]:
+def _opens_a_count(tokens: Sequence[Token]) -> bool:
+    """As against an order number."""
+    if len(tokens) < 2 or tokens[0].gloss != "number":
+        return False
+    return tokens[0].key == "n" or english_forms(tokens[-1].gloss)[-1].plural
+
+
+def value_slots(label: str, language: Language | None, is_coded: bool, may_be_clipped: bool) -> list[Slot]:
     """In a column of codes, "C" and "MO" stand for themselves, not for what they abbreviate elsewhere."""
     if is_coded:
         return spelling_slots(label)
+    dropped = () if may_be_clipped else ("<", "/")
     return [
         replace(
-            slot, meanings={word: sure for word, sure in slot.meanings.items() if not word.startswith("<")}
+            slot,
+            meanings={word: sure for word, sure in slot.meanings.items() if not word.startswith(dropped)}
+            | _by_ear(label[slot.start : slot.end]),
         )
         for slot in label_slots(label, language)
     ]
 
 
+def _by_ear(word: str) -> dict[str, float]:
+    if len(word) < 4 or not (word.isascii() and word.isalpha() and word[0].isupper()):
+        return {}
+    return {f"*{skeleton(sound)}": BY_EAR for sound in sounds(word)}
+
+
 def label_slots(label: str, language: Language | None = None) -> list[Slot]:
-    tokens = read_label(label, language)
+    return _label_slots(read_label(label, language))
+
+
+def _label_slots(tokens: Sequence[Token]) -> list[Slot]:
     return _slots(tokens, widen=False) or [
         Slot(index, token.start, token.end, {f"={skeleton(token.key)}": 1.0}, OPERATOR_WEIGHT)
         for index, token in enumerate(tokens)
@@ -68,7 +93,12 @@ def label_slots(label: str, language: Language | None = None) -> list[Slot]:
 def spelling_slots(label: str) -> list[Slot]:
     """Without the lexicon, for columns with too many values to gloss."""
     return [
-        Slot(index, word.start(), word.end(), {f"={skeleton(word[0])}": 1.0, word[0].lower(): 1.0})
+        Slot(
+            index,
+            word.start(),
+            word.end(),
+            {f"={skeleton(word[0])}": 1.0, word[0].lower(): 1.0} | _by_ear(word[0]),
+        )
         for index, word in enumerate(_WORD.finditer(label))
     ]
 
@@ -131,8 +161,13 @@ def _meanings(token: Token, widen: bool) -> list[dict[str, float]]:
     if widen and token.kind == "word":
         # Headers are often cut short: "temp", "pop", "educ".
         shared |= {f"<{senses[0][:size]}": SAME_ROOT for size in range(3, len(senses[0]))}
+        shared[f"/{_LATER_VOWELS.sub('', senses[0])}"] = SAME_ROOT
+        if not token.known or (token.text.istitle() and not token.text.isascii()):
+            shared |= {f"*{skeleton(form)}": 1.0 for form in (token.key, *token.stems)}
     elif not token.known:
         shared[f"<{token.key}"] = 1.0
+        if len(token.key) > 2 and not _LATER_VOWELS.search(token.key):
+            shared[f"/{token.key}"] = 1.0  # "dflt", "wrkr"
     if " " not in senses[0]:
         return [shared]
     parts = []

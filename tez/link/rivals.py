@@ -7,12 +7,13 @@ from tez.language.tokens import Token
 from tez.link.knowledge import searches_text
 from tez.link.labels import Match
 from tez.link.links import SURE, Literal, Mention, is_negation, looks_like_name
-from tez.link.values import TYPED_EXACTLY, Owner
+from tez.link.values import FEW_VALUES, TYPED_EXACTLY, Owner
 from tez.plan.expressions import Comparison
 from tez.table import Table, Term
 
 _MAX_COLUMNS_A_WORD = 4
 _MAX_VALUES_A_NAME = 3
+_LONG_NUMBER = 4  # digits
 _WEAKEST, _DIRECT = 0.2, 0.9
 _MANY_NAMES, _FREE_TEXT = 40, 150  # different values
 
@@ -20,14 +21,21 @@ _MANY_NAMES, _FREE_TEXT = 40, 150  # different values
 def is_stray(value: Match[Owner], names: list[Match[str]], tokens: tuple[Token, ...], table: Table) -> bool:
     """Whether a value was matched by a word that is far likelier to be just a word."""
     column, word = table.column(value.owner[0]), tokens[min(value.tokens)]
-    if len(value.tokens) > 1 or word.kind != "word" or word.text == value.owner[1]:
+    if len(value.tokens) > 1 or word.text == value.owner[1]:
         return False
     (index,) = value.tokens
+    own = [name for name in names if name.owner == column.name]
+    if word.kind == "number" and not value.complete and column.distinct > FEW_VALUES:
+        # "Over 15 days" is not the contract K-15, but "contract 15" is.
+        is_named = any({index - 2, index - 1, index + 1} & name.tokens for name in own)
+        return word.multiplied or (len(word.text) < _LONG_NUMBER and not is_named)
+    if word.kind != "word":
+        return False
+    if column.distinct > 3 and any(index in n.tokens and n.sureness > value.sureness + 0.05 for n in own):
+        return True  # "accidents" names the column of their kinds, not the kind "collision"
     if word.use != "content":
         # "Average" is the class "medium" only beside the word for that column.
-        return not any(
-            n.owner == column.name and n.score >= SURE and {index - 1, index + 1} & n.tokens for n in names
-        )
+        return not any(n.score >= SURE and {index - 1, index + 1} & n.tokens for n in own)
     if not word.known or looks_like_name(tokens, index) or value.score >= TYPED_EXACTLY:
         return False
     if value.complete:

@@ -1,22 +1,23 @@
 """Finds a table's values and glossary terms in a question."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rapidfuzz import fuzz, process
 
-from tez.language import language_of_headers, read_label, skeleton
+from tez.language import language_of_headers, read_header, read_label, skeleton
 from tez.language.tokens import Token
-from tez.link.knowledge import code_names
+from tez.link.fields import Field
+from tez.link.knowledge import code_names, opposites
 from tez.link.labels import LabelIndex, Match
-from tez.link.links import looks_like_name
+from tez.link.links import is_negation, looks_like_name
 from tez.link.meanings import Slot, label_slots, spelling_slots, value_slots
 from tez.table import Column, Term
 
 # A column, and one of its values or a term about it.
 Owner = tuple[str, str | Term]
-MAX_GLOSSED_VALUES = 300
+FEW_VALUES, MAX_GLOSSED_VALUES = 12, 300
 MISSPELT, MENDED, SPELLED_ALIKE, TYPED_EXACTLY = 0.6, 0.9, 1.15, 1.3
 _COMMON_WORD_WEIGHT = 0.15
 _LONGEST_NAME = 8
@@ -48,12 +49,14 @@ class ValueIndex:
                 and sum(len(value) < 3 or (len(value) == 3 and value.isupper()) for value in values)
                 > len(values) / 2
             )
-            slots = {value: value_slots(value, language, is_coded) for value in values}
+            slots = {
+                value: value_slots(value, language, is_coded, column.distinct <= FEW_VALUES)
+                for value in values
+            }
         else:
             slots = {value: spelling_slots(value) for value in values}
-        for code, name in code_names(read_label(column.name)).items():
-            if code in slots:
-                self.labels.add((column.name, code), label_slots(name, "en"))
+        for code, name in code_names(read_header(column.name), values).items():
+            self.labels.add((column.name, code), label_slots(name, "en"))
         # "Andijon" names "Andijon viloyati", since so many values have the second word.
         uses = Counter(_spelling(slot) for each in slots.values() for slot in each)
         common = {word for word, count in uses.items() if count >= max(3, 0.3 * column.distinct)}
@@ -107,6 +110,19 @@ class ValueIndex:
                 score = MENDED if is_slip else MISSPELT
                 for owner in self._spellings[other]:
                     yield Match(owner, frozenset(span), score + likeness / 10_000, True, True, (0, 0))
+
+
+def implied_terms(fields: Iterable[Field], taken: set[str]) -> Iterator[Term]:
+    """Where `female` is yes or no, "men" is its no, unless the table has men elsewhere."""
+    for field in fields:
+        tokens = read_header(field.labels[0], field.language)
+        named = [token for token in tokens if token.use != "function"]
+        if not field.column.flag or len(named) != 1 or is_negation(named[0]):
+            continue
+        # A word that is read as a negation would be negated twice.
+        words = [word for word in opposites(named[0]) if not any(map(is_negation, read_label(word, "en")))]
+        if words and taken.isdisjoint(words) and isinstance(no := field.column.flag[0], int | str):
+            yield Term(words=tuple(words), column=field.name, value=no)
 
 
 def _spelling(slot: Slot) -> str:
