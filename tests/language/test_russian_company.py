@@ -2,7 +2,7 @@ import pytest
 
 from tez.language import read_question
 
-TABLE = frozenset({"age", "height", "weight", "medium"})
+TABLE = frozenset({"age", "height", "weight", "medium", "wage"})
 
 
 @pytest.mark.parametrize(
@@ -14,6 +14,10 @@ TABLE = frozenset({"age", "height", "weight", "medium"})
         ("кому нет тридцати", "who under 30"),
         ("до 1950 года", "before 1950"),
         ("не позже 1950 года", "until 1950"),
+        ("до конца мая 2020", "until 2020-05-31"),
+        ("кто получает больше 500", "who earn more 500"),
+        ("кто получает пособие", "who receive benefit"),
+        ("минимум 3 года", "at least 3 years"),
         ("дети до 5 лет", "children under 5 years"),
         ("от 15 дней", "at least 15 days"),
         ("от 15 до 20", "from 15 until 20"),
@@ -37,3 +41,11 @@ TABLE = frozenset({"age", "height", "weight", "medium"})
 )
 def test_a_russian_word_follows_its_neighbours(text, gloss):
     assert " ".join(token.gloss for token in read_question(text, TABLE).tokens if token.gloss) == gloss
+
+
+@pytest.mark.parametrize(
+    ("word", "sense"),
+    [("работница", "employee"), ("горожанка", "urban"), ("малообразованный", "low educated")],
+)
+def test_a_derived_word_reaches_a_listed_one(word, sense):
+    assert sense in read_question(word).tokens[0].senses

@@ -20,7 +20,7 @@ def _traits(token: Token, context: frozenset[str]) -> Iterator[str]:
     text = plain(token.text)
     yield from ("_".join(text.split()), "=" + "_".join(token.gloss.split()))
     if token.period:
-        yield "<period>"
+        yield from ("<period>", *text.split())  # "конца сентября" is one token
     elif token.kind == "number":
         yield "<number>"
         yield from ["<age>"] * (token.number in _AGES and not token.percent and not token.ordinal)

@@ -5,6 +5,7 @@ from functools import cache
 
 from tez.language.data import settings
 from tez.language.lexicon import Entry, lexicon
+from tez.language.russian import word_classes
 
 _SHORTEST_ROOT = 5
 _SHORTEST_PREFIXED_ROOT = 6
@@ -25,13 +26,33 @@ def _by_root() -> dict[str, list[Entry]]:
     return index
 
 
+def _listed(lemma: str) -> list[Entry]:
+    return [entry for entry in lexicon("ru").words.get(lemma, []) if entry.source == "subject"]
+
+
+def _masculine(lemma: str) -> list[Entry]:
+    swaps = settings("ru/endings")["feminine"] if "woman" in word_classes(lemma) else []
+    words = (lemma.removesuffix(hers) + his for hers, his in swaps if lemma.endswith(hers))
+    return next(filter(None, (_listed(word) for word in words if len(word) >= _SHORTEST_ROOT)), [])
+
+
+def _compound(lemma: str) -> list[Entry]:
+    return [
+        entry._replace(spelled=lemma, meaning=f"{english} {entry.senses[0]}")
+        for prefix, english in settings("ru/endings")["adjective_prefixes"].items()
+        if lemma.startswith(prefix)
+        for entry in _listed(lemma.removeprefix(prefix))
+    ]
+
+
 def entries_with_root_of(lemma: str) -> list[Entry]:
-    """For an adjective, a verb or an abstract noun; other nouns share roots by chance too often."""
+    """For an adjective, a verb, an abstract noun or a woman; other nouns share roots by chance too often."""
+    if entries := _masculine(lemma) or _compound(lemma):
+        return entries
     if not lemma.endswith(tuple(settings("ru/endings")["derived"].split())):
         return []
     root = _suffix().sub("", lemma)
-    active = lexicon("ru").words.get(lemma.removesuffix("ся"), [])
-    if entries := [entry for entry in active if entry.source == "subject"]:
+    if entries := _listed(lemma.removesuffix("ся")):
         return entries
     roots = [root] if len(root) >= _SHORTEST_ROOT else []
     if lemma.removesuffix("ся").endswith("ть"):

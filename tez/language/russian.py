@@ -15,6 +15,7 @@ _CLASSES = {
     "verb": [{"VERB"}, {"INFN"}],
     "dative": [{"datv"}],
     "object": [{"accs", "sing"}],
+    "woman": [{"anim", "femn"}],
 }
 _NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 
