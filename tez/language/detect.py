@@ -39,6 +39,8 @@ def _votes(word: str) -> dict[Language, float]:
             weight = 0.6 if reading.cost == 0 else 0.2
         elif reading.cost > 0.5 and "ru" in votes and language != "ru":
             weight = 0.5
+        elif language == uzbek and not is_grammar and len(reading.form.stem) < len(key) - 2:
+            weight = 1.2  # a known stem with its endings outweighs a word that any language may borrow
         elif language == "ru" and not cyrillic:
             weight /= 3
         votes[language] = max(votes.get(language, 0), weight)

@@ -7,12 +7,12 @@ from functools import cache, lru_cache
 from tez.language.data import TONGUES, Tongue
 from tez.language.english import english_forms
 from tez.language.forms import Form
-from tez.language.lexicon import Entry, blur, lexicon
+from tez.language.lexicon import Entry, lexicon
 from tez.language.readings import Reading
 from tez.language.russian import romanise, rough_stem, russian_forms
 from tez.language.script import CYRILLIC, fold
 from tez.language.tokens import Token
-from tez.language.uzbek import uzbek_forms
+from tez.language.uzbek import loose, uzbek_forms
 from tez.language.words import Word, gloss_readings
 
 _PREFIX = 3
@@ -23,27 +23,22 @@ def _folder(tongue: Tongue) -> Callable[[str], str]:
     return romanise if tongue == "ru" else fold
 
 
-def _loose(key: str) -> str:
-    """Several words in a row are evidence enough to forgive every lost Uzbek letter."""
-    return blur(key).replace("o", "u")
-
-
 @cache
 def _by_prefix(tongue: Tongue) -> dict[str, list[Entry]]:
     phrases = lexicon(tongue).phrases
     index = defaultdict(list)
     openings = _folder(tongue)("\n".join(entry.parts[0][: _PREFIX + 2] for entry in phrases))
     for opening, entry in zip(openings.split("\n"), phrases, strict=True):
-        index[(_loose(opening) if tongue == "uz" else opening)[:_PREFIX]].append(entry)
+        index[(loose(opening) if tongue == "uz" else opening)[:_PREFIX]].append(entry)
     return dict(index)
 
 
 def _accepted(part: str, tongue: Tongue, entry: Entry) -> frozenset[str]:
     """The keys that stand for one word of a phrase. Grammar is held to its exact words."""
     key = _folder(tongue)(part)
-    if tongue == "uz":
+    if tongue == "uz":  # several words in a row are evidence enough to forgive every lost letter
         unowned = () if entry.source == "grammar" else (key.removesuffix("si"), key.removesuffix("i"))
-        return frozenset(map(_loose, (key, *unowned)))
+        return frozenset(map(loose, (key, *unowned)))
     return frozenset({_ROUGH + rough_stem(key) if tongue == "ru" and entry.source != "grammar" else key})
 
 
@@ -62,7 +57,7 @@ def _keys(word: str, tongue: Tongue) -> dict[str, Form]:
     """Each key a typed word answers to, with the plainest form that gives it."""
     key = _folder(tongue)(word)
     if tongue == "uz":
-        pairs = [(_loose(form.stem), form) for form in uzbek_forms(key)]
+        pairs = [(loose(form.stem), form) for form in uzbek_forms(key)]
     elif tongue == "en":
         pairs = [(form.stem, form) for form in english_forms(key) if form.plural or form.stem == key]
     else:
@@ -93,6 +88,12 @@ def phrases_at(words: Sequence[Word], tongue: Tongue) -> list[tuple[int, Reading
     found = []
     for other in TONGUES:
         for length, entry, forms in _matches(words, other):
+            if (
+                other == "uz"
+                and entry.use == "content"
+                and any(w.token.gloss == "no" for w in words[:length])
+            ):
+                continue  # "qarzi yo'q" has no debt, and is no "qarz yuki"
             # A Russian phrase takes its number from its first noun: "сроки кредита".
             plural = any(form.plural for form in forms[:1]) if other == "ru" else False
             if other == "ru" and fold(entry.spelled) != " ".join(word.token.key for word in words[:length]):
@@ -111,4 +112,8 @@ def phrase_token(
     stems = tuple(opening + stem for stem in words[-1].token.stems)
     corrected = any(word.token.corrected for word in words)
     token = Token("word", text[start:end], start, end, fold(text[start:end]), "", stems, corrected=corrected)
+    if found[0].entry.source == "subject" and context.isdisjoint(found[0].entry.senses):
+        # "married, not" names the table's column, and "single" does not.
+        negated = [r for r in found if "not" in r.form.endings and not context.isdisjoint(r.entry.senses)]
+        found = negated or found
     return gloss_readings(token, found, context)

@@ -33,6 +33,8 @@ class Reading(NamedTuple):
 
 
 def _uzbek(word: str) -> Iterator[Reading]:
+    for typed, meant in settings("uz/endings")["restored"]:
+        word = word.replace(typed, meant)
     spelled = spell(word)
     for form in uzbek_forms(spelled.replace("'", "")):
         exact = lexicon("uz").words.get(form.stem, [])
@@ -46,7 +48,7 @@ def _uzbek(word: str) -> Iterator[Reading]:
                 cost += _BLURRED  # yo'li is "its road", not "or" with an ending
             yield Reading(form, entry, form.cost + cost, "uz")
         for entry in blurred_uzbek().get(blur(form.stem), ()):
-            if entry not in exact:
+            if entry not in exact and form.stem.count("q") <= entry.spelled.count("q"):  # q is only ever lost
                 yield Reading(form, entry, form.cost + _BLURRED, "uz")
 
 
@@ -188,6 +190,8 @@ def ranked(word: str, tongue: Tongue, context: frozenset[str]) -> list[Reading]:
             cost += _FOREIGN_IN_TABLE if in_table else _FOREIGN
         if is_negative and entry.source == "subject" and not in_table and "not" not in reading.form.endings:
             cost += _HIDDEN_NEGATION
+        if "what about" in reading.form.endings:
+            cost += _IN_TABLE  # o'yinchi is a player, even in a table of games
         if entry.source == "grammar":
             cost -= _GRAMMAR + (_GRAMMAR if reading.cost == 0 else 0)
         scored.append(reading._replace(cost=cost - _IN_TABLE * in_table))

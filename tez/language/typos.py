@@ -57,6 +57,10 @@ def _respellings(word: str, tongue: Tongue, context: frozenset[str]) -> dict[str
     return found
 
 
+def _looks_negated(key: str) -> bool:
+    return any("not" in form.endings for form in uzbek_forms(key))
+
+
 def mend(word: str, tongue: Tongue, context: frozenset[str]) -> str | None:
     cyrillic, key = bool(CYRILLIC.search(word)), fold(word)
     if not key.isalpha():
@@ -69,6 +73,8 @@ def mend(word: str, tongue: Tongue, context: frozenset[str]) -> str | None:
     for spelling, slips in _respellings(word, tongue, context).items():
         if tongue == "ru" and not is_real_word(spelling, tongue):
             continue
+        if tongue == "uz" and _looks_negated(key) and not _looks_negated(spelling):
+            continue  # jabrlanmagan is no slip for jabrlangan
         for best in [reading for reading in ranked(spelling, tongue, context) if reading.tongue == tongue][
             :1
         ]:
@@ -77,7 +83,8 @@ def mend(word: str, tongue: Tongue, context: frozenset[str]) -> str | None:
             # One letter for another often makes a real word that the lexicon lacks.
             swapped = tongue != "ru" and len(spelling) == len(key) and sorted(spelling) != sorted(key)
             doubtful = len(spelling) <= _SHORTEST or swapped or best.entry.source == "place"
-            if tongue == "uz" and swapped and len(best.form.stem) < _SAFE_TO_SWAP:
+            is_needless = not (in_table or is_grammar)
+            if tongue == "uz" and (swapped or is_needless) and len(best.form.stem) < _SAFE_TO_SWAP:
                 continue
             if best.entry.use == "negation" and len(best.form.stem) < _SAFE_TO_SWAP:
                 continue  # too grave a meaning to guess from so few letters

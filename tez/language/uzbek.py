@@ -1,14 +1,20 @@
 """Uzbek words taken apart into a stem and its endings."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tez.language.data import settings
 from tez.language.forms import Form
+from tez.language.lexicon import Entry, Source, blur
+from tez.language.script import fold
 
 _ENDING_COST = 0.3
+_SPOKEN_COST = 0.75  # guruhla is "group them" before it is "groups"
+_SHORTEST_SPOKEN = 3
 _PLURAL = "plural"
+_COMPARATIVE = "comparative"
 
 
 class _Ending(NamedTuple):
@@ -39,12 +45,17 @@ def _strip(form: Form, outer: _Ending | None, shortest: int) -> Iterator[Form]:
             continue
         if (ending.role == "verb" and not in_verb) or (ending.after and stem[-1:] not in ending.after):
             continue
-        said = (ending.meaning,) if ending.meaning not in ("", _PLURAL, *form.endings) else ()
+        if ending.role == "spoken" and len(stem) < _SHORTEST_SPOKEN:
+            continue
+        if outer and f"{ending.letters}+{outer.letters}" in settings("uz/endings")["never_together"]:
+            continue
+        said = (ending.meaning,) if ending.meaning not in ("", _PLURAL, _COMPARATIVE, *form.endings) else ()
         inner = form._replace(
             stem=stem,
-            cost=form.cost + _ENDING_COST,
+            cost=form.cost + (_SPOKEN_COST if ending.role == "spoken" else _ENDING_COST),
             endings=said + form.endings,
             plural=form.plural or ending.meaning == _PLURAL,
+            degree="comparative" if ending.meaning == _COMPARATIVE else form.degree,
             fits_name=form.fits_name and ending.role == "case",
         )
         yield from _strip(inner, ending, shortest)
@@ -67,3 +78,25 @@ def detached_endings(key: str) -> tuple[str, ...] | None:
     """What an ending typed apart from its word means ("40 dan", "5ta"); None for any other word."""
     meanings = settings("uz/endings")["detached"].get(key)
     return None if meanings is None else tuple(meanings)
+
+
+def loose(key: str) -> str:
+    """Without any of the letters that a Russian keyboard lacks."""
+    return blur(key).replace("o", "u")
+
+
+def compares_after(entry: Entry, previous: str) -> bool:
+    """Uzbek says "cheap from 100" for "cheaper than 100"."""
+    return entry.spelled in settings("uz/endings")["comparing"].split() and fold(previous).endswith("dan")
+
+
+def meaning_after(entry: Entry, previous: str | None) -> Entry | None:
+    """The entry as the word before it decides, if it does. No `previous` means a label."""
+    if previous is None:
+        meaning = settings("uz/endings")["in_label"].get(entry.spelled)
+        return Entry(entry.spelled, meaning, "subject") if meaning else None
+    for rule in settings("uz/endings")["after"]:
+        if entry.spelled in rule["senses"] and re.fullmatch(loose(rule["word"]), loose(fold(previous))):
+            source: Source = "subject" if rule["use"] == "content" else "grammar"
+            return Entry(entry.spelled, rule["senses"][entry.spelled], source, rule["use"])
+    return None

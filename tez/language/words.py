@@ -13,9 +13,10 @@ from tez.language.scan import Piece
 from tez.language.script import CYRILLIC, fold, spell
 from tez.language.tokens import Token
 from tez.language.typos import mend
-from tez.language.uzbek import uzbek_forms
+from tez.language.uzbek import compares_after, meaning_after, uzbek_forms
 
 _RIVAL = 0.45  # a reading this close to the best one adds its senses
+_SETTLED = 1.15  # a reading this close to the best one wins after the right word
 _SHORTEST_NAME = 4
 
 
@@ -83,14 +84,26 @@ def gloss_readings(token: Token, found: Sequence[Reading], context: frozenset[st
     is_noun = use == "content" or gloss in settings("en/forms")["countable"]
     if best.tongue == "en" and use == "content" and gloss in _lemmas(token.key):
         gloss = token.key
-    elif best.form.degree:
+    elif best.form.degree and (best.tongue != "uz" or use != "operator"):  # kam is "less" already
         gloss = grade(gloss, best.form.degree)
     elif best.form.plural and is_noun and not is_place and not best.form.stem.endswith("-"):
-        gloss = pluralise(gloss)
+        is_adjective = best.tongue == "uz" and gloss in settings("uz/endings")["no_plural"].split()
+        gloss = gloss if is_adjective else pluralise(gloss)
     endings = spoken(best.form.endings)
     return replace(
         token, gloss=gloss, senses=tuple(senses), endings=endings, use=use, place_or_currency=is_place
     )
+
+
+def _only_looks_literal(literal: Reading, word: Reading) -> bool:
+    """birga is "together" and not "to one"; kechasi is "at night" and not "yesterday"."""
+    if word.entry.source == "literal" or not literal.entry.meaning.startswith(("cardinal", "named")):
+        return False
+    if fold(literal.entry.spelled) == literal.form.stem:
+        return word.form.cost < literal.form.cost
+    # un may be o'n misspelt, unless the table is about flour.
+    is_surer = word.entry.source == "grammar" or word.cost < word.form.cost
+    return is_surer and spoken(literal.form.endings) == literal.form.endings
 
 
 def _literal_reading(spelling: str, found: Sequence[Reading]) -> Reading | None:
@@ -98,9 +111,22 @@ def _literal_reading(spelling: str, found: Sequence[Reading]) -> Reading | None:
     best = next((reading for reading in found if reading.entry.source == "literal"), None)
     if best is None or best.tongue != found[0].tongue:
         return None
+    if best.tongue == "uz" and _only_looks_literal(best, found[0]):
+        return None
     plainest = min(reading.form.cost for reading in readings(spelling) if reading.tongue == best.tongue)
     is_unit = best.entry.meaning.startswith("unit")
     return best if is_unit or best.form.cost <= plainest + 0.35 else None
+
+
+def _after(found: list[Reading], previous: str | None) -> list[Reading]:
+    """The readings of an Uzbek word, as far as the word before it settles them."""
+    for reading in found:
+        is_close = reading.cost <= min(reading.form.cost, found[0].cost + _SETTLED)  # and spelt right
+        if (is_close or reading is found[0]) and (entry := meaning_after(reading.entry, previous)):
+            return [reading._replace(entry=entry)]
+    if found and previous and compares_after(found[0].entry, previous):
+        return [found[0]._replace(form=found[0].form._replace(degree="comparative")), *found[1:]]
+    return found
 
 
 def read_word(piece: Piece, tongue: Tongue, context: frozenset[str], previous: str | None = None) -> Word:
@@ -125,6 +151,8 @@ def read_word(piece: Piece, tongue: Tongue, context: frozenset[str], previous: s
     literal = _literal_reading(spelling, found)
     role, _, value = literal.entry.meaning.partition(" ") if literal else ("", "", "")
     found = [reading for reading in found if reading.entry.source != "literal"]
+    if tongue == "uz":
+        found = _after(found, previous)
     if (
         found
         and found[0].tongue == "ru"
