@@ -45,6 +45,12 @@ def found(text, context=()):
         ("this year against last", "this-year last-year"),
         ("летом 2020 года", "2020-06 2020-08"),
         ("winter 2023/24", "2023-12 2024-02"),
+        ("выручка в 2021 к прошлому году", "2021 2020"),
+        ("2020 yilda o'tgan yildagidan qancha ko'p", "2020 2019"),
+        ("2020 versus last year", "2020 last-year"),
+        ("с 2015 года рост к прошлому году", "2015 last-year"),
+        ("в 1 квартале 25 года", "2025-Q1"),
+        ("в марте 25 года", "2025-03"),
         ("more than half", "50%"),
         ("более трёх четвертей", "75%"),
         ("yarmidan ko'p", "50%"),
@@ -71,3 +77,9 @@ def test_idioms(text, expected):
 def test_a_word_that_the_table_has_stays_a_word():
     assert found("summer 2016", ["summer"]) == "2016"
     assert [token.key for token in read_question("в 80-е", frozenset(["1980s"])).tokens][-1] == "1980s"
+
+
+def test_a_season_is_its_months_only_in_a_table_of_dates():
+    assert found("продажи зимой", ["date"]) == "month-12 month-2"
+    assert found("sales in the summer", ["date"]) == "month-6 month-8"
+    assert found("продажи зимой") == ""

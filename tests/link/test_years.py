@@ -39,15 +39,25 @@ def test_the_80s_may_be_scores():
 
 
 @pytest.mark.parametrize(
-    ("question", "header", "parts", "test"),
-    [("July 2021", "month", [1, 7, 12], "@month-7"), ("Q3 2021", "quarter", [1, 3, 4], "3")],
+    ("question", "header", "parts", "written", "test"),
+    [
+        ("July 2021", "month", [1, 7, 12], "= d1", "= @month-7"),
+        ("summer 2021", "month", [1, 7, 12], "between d1 d2", "between @month-6 @month-8"),
+        ("Q3 2021", "quarter", [1, 3, 4], "= d1", "= 3"),
+        ("summer 2021", "month", ["Aug", "Jun", "Jul"], "between d1 d2", '= "Jun" "Jul" "Aug"'),
+    ],
 )
-def test_a_period_is_split_between_its_columns(question, header, parts, test):
+def test_a_period_is_split_between_its_columns(question, header, parts, written, test):
     handles = handles_for(question, year=[2020, 2021, 2022], **{header: parts})
-    words = ["where", "A", "=", "d1", "count"]
-    plan = parse_plan(f"where [year] = @2021 where [{header}] = {test} count")
+    words = f"where A {written} count".split()
+    plan = parse_plan(f"where [year] = @2021 where [{header}] {test} count")
     assert read_words(words, handles) == plan
     assert spell(plan, handles) == words
+
+
+def test_a_quarter_is_a_number_in_a_column_of_quarters():
+    handles = handles_for("cost in Q3", quarter=[1, 3, 4], cost=[5, 7, 9])
+    assert read_words(["where", "A", "=", "d1", "count"], handles) == parse_plan("where [quarter] = 3 count")
 
 
 def test_an_amount_is_not_lost_to_a_header():
@@ -55,3 +65,5 @@ def test_an_amount_is_not_lost_to_a_header():
     assert [each.number for each in handles.literals.values()] == [2000]
     handles = handles_for("fewer than 4 million viewers", viewers_m=[2, 5, 9])
     assert [each.number for each in handles.literals.values()] == [4_000_000]
+    handles = handles_for("over 90 percent urban", pct_urban=[20, 50, 95])
+    assert [each.number for each in handles.literals.values()] == [90]

@@ -23,6 +23,7 @@ class _Idiom(NamedTuple):
     say: str
     typed: str
     unless: str
+    needs: str
     not_before: str
 
 
@@ -39,7 +40,7 @@ def _idioms() -> list[_Idiom]:
         never = f"(?! (?:{pattern(idiom['not_after'])})(?![^\\s+]))" if "not_after" in idiom else ""
         find = rf"(?<!\S){before}(?P<run>{pattern(idiom['find'])})(?:\+\S+)?(?!\S){after}{never}"
         typed, unless, behind = (pattern(idiom.get(key, "")) for key in ("typed", "unless", "not_before"))
-        return _Idiom(re.compile(find), idiom["say"], typed, unless, behind)
+        return _Idiom(re.compile(find), idiom["say"], typed, unless, idiom.get("needs", ""), behind)
 
     return list(map(compiled, data["idiom"]))
 
@@ -83,6 +84,7 @@ def read_idioms(
             if (
                 not re.search(idiom.typed, " ".join(token.key for token in run))
                 or not context.isdisjoint(_filled(idiom.unless, match).split())
+                or (idiom.needs and context.isdisjoint(idiom.needs.split()))
                 or (idiom.not_before and re.search(rf"(?<!\S)(?:{idiom.not_before}) $", before))
             ):
                 continue

@@ -10,7 +10,7 @@ from tez.link.knowledge import is_below_zero, unit_of
 from tez.link.labels import Match
 from tez.link.links import Literal
 from tez.link.units import spans
-from tez.link.years import year_meant, years_in
+from tez.link.years import numbers_quarters, year_meant, years_in
 from tez.table import Table
 from tez.table.units import currency_named
 
@@ -27,11 +27,14 @@ def numbers_and_periods(
         for end in (0, -1)
     ]
     of_time = {column.name for column in table.columns if column.role in ("date", "year", "month")}
-    names = [name for name in names if name.owner not in of_time]
+    quarters = {column.name for column in table.columns if numbers_quarters(column)}
+    names = [name for name in names if name.owner not in of_time | quarters]
     for index, token in enumerate(tokens):
         if token.kind not in ("number", "period"):
             continue
         token = _in_century(token, table)
+        if quarters and token.period and token.period.startswith("quarter-"):  # Q2 is 2 in such a column
+            token = replace(token, number=Decimal(token.period[-1]))
         is_amount = any(spans(column, token.number) for column in table.columns)
         slack = 1 if is_amount else _YEARS_BEYOND
         is_year = token.period and years and min(years) - slack <= (token.number or 0) <= max(years) + slack
@@ -70,8 +73,8 @@ def _is_in_header(
     """ "September bill", "sales 2024" and "28-day audience" can be the names of columns."""
     matches = [name for name in names if index in name.tokens]
     if token.period is None:
-        # In "4 million viewers" only the million is the header's.
-        matches = [name for name in matches if not token.multiplied or any(map(str.isdigit, name.owner))]
+        if token.multiplied or token.percent:  # of "4 million viewers" only the million is the header's
+            matches = [name for name in matches if f"{token.number:f}"[0] in name.owner]
         return any(index + 1 in name.tokens and name.together for name in matches)
     if token.number and (not has_dates or (token.kind == "number" and not is_year)):
         return bool(matches) and not is_bound

@@ -2,7 +2,7 @@
 
 from tez.link.links import Literal
 from tez.link.units import in_unit_of
-from tez.link.years import split_filters
+from tez.link.years import year_and_part
 from tez.plan import expressions as x
 from tez.plan.period import Period
 from tez.plan.steps import Plan
@@ -12,8 +12,8 @@ from tez.table import Table
 def supplies(
     literal: Literal, value: x.Scalar, within: x.Comparison | x.Bands | None, plan: Plan, table: Table
 ) -> bool:
-    splits = split_filters(literal.period, table).values() if literal.period and literal.tokens else ()
-    if any(part.args == within for parts in splits for part in parts):
+    split = year_and_part(Period(period=literal.period), table) if literal.period and literal.tokens else None
+    if split and isinstance(within, x.Comparison) and (within.column, value) == split[1:]:
         return True
     if isinstance(value, Period):
         asked = Period(period=literal.period) if literal.period else None

@@ -1,12 +1,22 @@
 """Years as tables hold them: in two digits, as plain numbers, or with the month in a column of its own."""
 
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations
+
 from tez.language import read_label
+from tez.language.readings import readings
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.plan.period import Period
 from tez.table import Column, Table
+from tez.table.schema import Cell
 
 _FULL, _SHORT = range(1500, 2101), range(100)
+_FINER = re.compile(r"(\d{4})-([QH]?)(\d\d?)")
+_UNITS = {"": "month", "Q": "quarter", "H": "half"}
+_MONTHS = 12
 _WIDEST_SHORT = 70  # a column from 0 to 99 may hold both 1999 and 2000
 _LAST_OF_OURS = 39  # two-digit years that end by then are of this century
 
@@ -51,30 +61,69 @@ def year_meant(guess: int, table: Table) -> int | None:
     return next((y for y in years for span in spans if span[0] // 10 <= y // 10 <= span[-1] // 10), None)
 
 
+def numbers_quarters(column: Column) -> bool:
+    return _whole_span(column) == range(1, 5) and _is_headed(column, "quarter")
+
+
+@lru_cache(maxsize=256)
+def _named_parts(values: tuple[Cell, ...]) -> dict[str, x.Scalar]:
+    """Values such as "Jul" or "Q3", by the part of a year that each names; nothing unless all name one."""
+    parts: dict[str, x.Scalar] = {
+        "-".join(reading.entry.meaning.split()[-2:]): str(value)
+        for value in values
+        for reading in readings(str(value).lower())
+        if reading.entry.source == "literal" and reading.entry.meaning.startswith(("month ", "part "))
+    }
+    return parts if len(parts) == len(values) else {}
+
+
+def _cell_for(part: str, column: Column) -> x.Scalar | None:
+    """How a column of months or of quarters is tested for month-7 or quarter-3."""
+    if column.role == "month":
+        return Period(period=part)
+    if column.kind == "text" and column.distinct <= _MONTHS:
+        return _named_parts(column.values).get(part)
+    return int(part[-1]) if part.startswith("quarter") and numbers_quarters(column) else None
+
+
+def year_and_part(period: object, table: Table) -> tuple[Period, str, x.Scalar] | None:
+    """July 2021 as its year, the one column that holds months without their year, and July as held there."""
+    found = _FINER.fullmatch(period.period) if isinstance(period, Period) else None
+    if not found or all(column.role != "year" for column in table.columns):
+        return None
+    part = f"{_UNITS[found[2]]}-{int(found[3])}"
+    cells = [(column.name, cell) for column in table.columns if (cell := _cell_for(part, column))]
+    return (Period(period=found[1]), *cells[0]) if len(cells) == 1 else None
+
+
 def split_period(test: object, table: Table) -> list[s.Filter]:
-    """July 2021 as two filters, where years and months have a column each; otherwise nothing."""
-    if not isinstance(test, x.Comparison) or test.op != "=" or not isinstance(test.value, Period):
+    """A test of a column of years for months of one year, as two filters; for any other test, nothing."""
+    if not isinstance(test, x.Comparison) or test.op not in ("=", "in", "between"):
         return []
-    year, _, part = test.value.period.partition("-")
-    is_of_years = any(column.name == test.column and column.role == "year" for column in table.columns)
-    if not is_of_years or not test.value.year or len(part) != 2:
+    if not any(column.name == test.column and column.role == "year" for column in table.columns):
         return []
-    unit, number = {"Q": "quarter", "H": "half"}.get(part[0], "month"), int(part.lstrip("QH"))
-    within: list[tuple[str, x.Scalar]] = [
-        (column.name, Period(period=f"{unit}-{number}")) for column in table.columns if column.role == "month"
-    ] or [
-        (column.name, number)
-        for column in table.columns
-        if unit == "quarter" and _whole_span(column) == range(1, 5) and _is_headed(column, unit)
-    ]
-    if len(within) != 1:
+    splits = [split for value in test.scalars if (split := year_and_part(value, table))]
+    if len(splits) != len(test.scalars) or len({split[:2] for split in splits}) != 1:
         return []
-    tests = [(test.column, Period(period=year)), *within]
-    return [s.Filter(args=x.Comparison(column=name, op="=", value=value)) for name, value in tests]
+    (year, name, cell), cells, op = splits[0], tuple(split[2] for split in splits), test.op
+    if op == "between" and isinstance(cell, str):  # names have no order of their own
+        named = _named_parts(table.column(name).values)
+        ordered = [named[part] for part in sorted(named, key=lambda part: (len(part), part))]
+        first, last = sorted(map(ordered.index, cells))
+        cells, op = tuple(ordered[first : last + 1]), "in"
+    part = x.Comparison(column=name, op=op, value=cell if op == "=" else cells)
+    return [s.Filter(args=x.Comparison(column=test.column, op="=", value=year)), s.Filter(args=part)]
 
 
-def split_filters(period: str, table: Table) -> dict[s.Filter, list[s.Filter]]:
-    """Each filter for this period that the table needs as two, with those two."""
-    years = [column.name for column in table.columns if column.role == "year"]
-    tests = [x.Comparison(column=name, op="=", value=Period(period=period)) for name in years]
-    return {s.Filter(args=test): parts for test in tests if (parts := split_period(test, table))}
+def joined_periods(plan: s.Plan, periods: Sequence[Period], table: Table) -> s.Plan:
+    """The plan as it was before `split_period` was applied to a test for these periods."""
+    finer = [period for period in periods if year_and_part(period, table)]
+    for name in (column.name for column in table.columns if column.role == "year"):
+        tests = [x.Comparison(column=name, op="=", value=period) for period in finer]
+        for pair in combinations(finer, 2):
+            tests += [x.Comparison(column=name, op=op, value=pair) for op in ("between", "in")]
+        for test in tests:
+            if (parts := split_period(test, table)) and all(part in plan.steps for part in parts):
+                kept = [step for step in plan.steps if step != parts[1]]
+                plan = s.Plan(steps=tuple(s.Filter(args=test) if step == parts[0] else step for step in kept))
+    return plan

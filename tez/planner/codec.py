@@ -8,7 +8,7 @@ from tez.errors import TezError
 from tez.link import Literal
 from tez.link.units import in_unit_of
 from tez.link.usage import opposite, supplies
-from tez.link.years import split_filters, split_period
+from tez.link.years import joined_periods, split_period
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.plan.notation import parse_plan
@@ -73,17 +73,10 @@ def spell(plan: s.Plan | s.AskBack, handles: Handles, carried_only: bool = False
     literals = {
         handle: each for handle, each in handles.literals.items() if not (carried_only and each.tokens)
     }
-    for literal in literals.values():
-        plan = _joined(plan, literal, handles)
+    # The model tests for "July 2021" once, even where the year and the month have a column each.
+    periods = [Period(period=each.period) for each in literals.values() if each.period]
+    plan = joined_periods(plan, periods, handles.table)
     return _HandleSpeller(handles, plan, literals).plan(plan)
-
-
-def _joined(plan: s.Plan, literal: Literal, handles: Handles) -> s.Plan:
-    """The model tests "July 2021" once, even where the year and the month have a column each."""
-    for whole, (year, part) in split_filters(literal.period, handles.table).items() if literal.period else ():
-        if year in plan.steps and part in plan.steps:
-            plan = s.Plan(steps=tuple(whole if step == year else step for step in plan.steps if step != part))
-    return plan
 
 
 def read_words(words: Sequence[str], handles: Handles) -> s.Plan | s.AskBack:
@@ -174,7 +167,7 @@ def _told_apart(shown: s.SelectArgs, plan: s.Plan) -> s.SelectArgs:
 def _finished(node: Any, plan: s.Plan, handles: Handles) -> Any:
     """Puts numbers into their column's unit, labels bands, and completes periods and selections."""
     if isinstance(node, s.Plan):
-        steps = (split_period(step.args, handles.table) or [step] for step in node.steps)
+        steps = (split_period(step.args, handles.table) or (step,) for step in node.steps)
         return s.Plan(steps=tuple(chain.from_iterable(steps)))
     if isinstance(node, s.SelectArgs):
         return _told_apart(node, plan)
