@@ -109,3 +109,32 @@ def test_a_value_is_found_by_sound_code_or_opposite(survey, question, column, va
 @pytest.mark.parametrize("question", ["income of more than 15", "what would I earn"])
 def test_a_number_or_a_pronoun_is_no_part_of_a_value(survey, question):
     assert all(literal.kind != "value" for literal in survey.link(question).literals)
+
+
+@pytest.fixture(scope="module")
+def banded(tmp_path_factory):
+    path = tmp_path_factory.mktemp("banded") / "banded.csv"
+    bands = ["<25", "25-34", "35-49", "50+"]
+    rows = "".join(f"{bands[n % 4]},{n * 3.5}\n" for n in range(20))
+    path.write_text("agegrp,price\n" + rows, encoding="utf-8")
+    return Linker(open_table(path))
+
+
+@pytest.mark.parametrize(
+    ("question", "bands"),
+    [
+        ("people aged 35 and older", ("35-49", "50+")),
+        ("люди моложе 35", ("<25", "25-34")),
+        ("from 25 to 49", ("25-34", "35-49")),
+        ("older than 30", None),
+        ("price over 35", None),
+    ],
+)
+def test_a_bound_takes_in_whole_bands(banded, question, bands):
+    assert values_in(banded.link(question)).get("agegrp") == bands
+
+
+def test_a_superlative_hints_at_its_measure(banded):
+    assert [(each.column, each.is_sure) for each in banded.link("the cheapest").mentions] == [
+        ("price", False)
+    ]

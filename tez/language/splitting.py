@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from tez.language.data import settings
 from tez.language.english import english_forms, everyday_words, is_english, is_everyday
@@ -49,6 +50,8 @@ def _part_cost(key: str, start: int, end: int, is_name: bool) -> float | None:
         return cost
     if is_name:
         return _AFFIX if start and part in ("id", "no") else None
+    if start and len(part) == 1 and _word_cost(key[:start]) not in (_WORD, _SHORT_WORD):
+        return None  # more likely an ending
     if part in _affixes("first" if not start else "last" if end == len(key) else "inner"):
         return _AFFIX if len(part) > 1 else _LETTER
     # One clipped part is believed beside a whole word: "prefarea".
@@ -65,6 +68,11 @@ def _splits(key: str, start: int, spent: float, is_name: bool) -> Iterator[Split
             yield from ((total, (end, *ends)) for total, ends in _splits(key, end, spent + cost, is_name))
 
 
+def _has_whole_word(ends: tuple[int, ...]) -> bool:
+    """Nearly any foreign word can be cut into scraps of three letters."""
+    return any(end - start > 3 for start, end in pairwise((0, *ends)))
+
+
 @lru_cache(maxsize=32768)
 def split_word(word: str) -> tuple[str, ...]:
     """At its humps, and between English words. A word that may be a name parts only into two whole ones."""
@@ -78,7 +86,7 @@ def split_word(word: str) -> tuple[str, ...]:
     found = [
         (round(cost, 2), abs(2 * ends[0] - len(key)), ends)
         for cost, ends in _splits(key, 0, 0.0, is_name)
-        if cost < 2 * _RARE or not is_name
+        if cost < 2 * _RARE or (not is_name and _has_whole_word(ends))
     ]
     ends = min(found)[2] if found else (len(key),)
-    return tuple(word[start:end] for start, end in zip((0, *ends), ends, strict=False))
+    return tuple(word[start:end] for start, end in pairwise((0, *ends)))

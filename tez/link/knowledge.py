@@ -52,6 +52,10 @@ def implied_measures() -> list[dict[str, Any]]:
     return list(_data()["implied"])
 
 
+def bound_words(kind: str) -> list[str]:
+    return list(_data()["bounds"][kind])
+
+
 def opposites(flag: Token) -> list[str]:
     """The words for the rows where a yes-or-no column of this name says no."""
     found = (_data()["opposites"].get(sense) for sense in (flag.gloss, *flag.senses[:1]))
@@ -60,7 +64,8 @@ def opposites(flag: Token) -> list[str]:
 
 def code_names(header: Iterable[Token], values: Sequence[str]) -> dict[str, str]:
     """What each value stands for, if the header or the values themselves show which codes these are."""
-    senses, names = {sense for token in header for sense in token.senses}, {}
+    senses = {sense for token in header for sense in token.senses}
+    names: dict[str, str] = {}
     for subjects, codes in _data()["codes"].items():
         known = {value: codes[key] for value in values if (key := value.upper().strip(".")) in codes}
         if not senses.isdisjoint(subjects.split()) or len(known) >= max(_TELLING_CODES, 0.8 * len(values)):

@@ -6,6 +6,7 @@ from rapidfuzz import fuzz, process
 
 from tez.language import fold, read_label, read_question
 from tez.language.tokens import Token
+from tez.link.bands import band_literals, bands_of
 from tez.link.constants import numbers_and_periods
 from tez.link.fields import fields_of
 from tez.link.knowledge import searches_text
@@ -35,6 +36,7 @@ class Linker:
             self._values.add_term(term)
         texts = [column for column in table.columns if column.kind == "text" and not column.flag]
         self._long = [column for column in texts if column.distinct and not column.values]
+        self._bands = {column.name: bands for column in texts if (bands := bands_of(column))}
         for column in texts:
             self._values.add_values(column, [str(value) for value in column.values])
         for term in implied_terms(self.fields, self._names.words | self._values.labels.words):
@@ -59,6 +61,13 @@ class Linker:
             *numbers_and_periods(tokens, names, self.table),
             *value_literals(values, mentions, tokens),
         ]
+        for name, bands in self._bands.items():
+            for band in band_literals(name, bands, tokens, mentions):
+                # Alone, the 60 of "60 and above" looks like the one band 60-90.
+                literals = [
+                    each for each in literals if each.kind != "value" or not each.tokens & band.tokens
+                ]
+                literals.append(band)
         literals += self._typed_text(tokens, literals, mentions, indexes)
         literals.sort(key=lambda literal: min(literal.tokens))
         return Links(question, phrase, self.fields, tuple(mentions), tuple(literals))

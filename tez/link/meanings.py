@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tez.language import read_header, read_label, skeleton, synonyms
+from tez.language.data import settings
 from tez.language.english import english_forms, sounds
 from tez.language.tokens import Language, Token
 from tez.link.knowledge import unit_of
@@ -136,7 +137,13 @@ def _as_name(operator: Token) -> dict[str, float]:
         for sense in operator.senses
         if sense == operator.gloss or not operator.gloss.startswith(sense[:3])
     ]
-    return dict.fromkeys(senses, OPERATOR_AS_NAME) | {f"={skeleton(operator.key)}": 1.0}
+    # "Youngest" and "more expensive" hint at the age and the price.
+    degree, _, adjective = operator.gloss.rpartition(" ")
+    is_graded = degree in ("more", "most") or any(
+        adjective in forms for forms in settings("en/forms")["degrees"].values()
+    )
+    hints = dict.fromkeys(synonyms(adjective) if is_graded and operator.kind == "word" else (), PART_OF_SENSE)
+    return hints | dict.fromkeys(senses, OPERATOR_AS_NAME) | {f"={skeleton(operator.key)}": 1.0}
 
 
 def _meanings(token: Token, widen: bool) -> list[dict[str, float]]:
