@@ -78,3 +78,7 @@ def test_hectares_in_a_header():
 
 def test_inflected_words_outweigh_a_name():
     assert read_question("And tizmasidagi vulqonlar").language == "uz_latin"
+
+
+def test_two_slips_make_no_operation():
+    assert "cumulative" not in said("qaysi jadallangan")

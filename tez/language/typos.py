@@ -83,6 +83,8 @@ def mend(word: str, tongue: Tongue, context: frozenset[str]) -> str | None:
             # One letter for another often makes a real word that the lexicon lacks.
             swapped = tongue != "ru" and len(spelling) == len(key) and sorted(spelling) != sorted(key)
             doubtful = len(spelling) <= _SHORTEST or swapped or best.entry.source == "place"
+            if tongue == "uz" and slips > 1 and not in_table:
+                continue  # long endings leave two verbs close: jazolangan, jamlangan
             is_needless = not (in_table or is_grammar)
             if tongue == "uz" and (swapped or is_needless) and len(best.form.stem) < _SAFE_TO_SWAP:
                 continue
