@@ -126,12 +126,13 @@ def banded(tmp_path_factory):
         ("people aged 35 and older", ("35-49", "50+")),
         ("люди моложе 35", ("<25", "25-34")),
         ("from 25 to 49", ("25-34", "35-49")),
-        ("older than 30", None),
-        ("price over 35", None),
+        ("older than 30", ()),
+        ("price over 35", ()),
     ],
 )
 def test_a_bound_takes_in_whole_bands(banded, question, bands):
-    assert values_in(banded.link(question)).get("agegrp") == bands
+    literals = banded.link(question).literals
+    assert tuple(band for each in literals for band in each.values.get("agegrp", ())) == bands
 
 
 def test_a_superlative_hints_at_its_measure(banded):

@@ -12,6 +12,7 @@ from tez.table import Column
 
 _NUMBER = r"(\d+(?:\.\d+)?)"
 _RANGE = re.compile(rf"([<>]?)\s*{_NUMBER}(?:k?\s*[-–]\s*{_NUMBER})?(k?)\s*(\+?)[^\d+]*")
+_MAX_BANDS = 3  # each takes one of a question's few handles
 _FAR = Decimal("Infinity")
 
 
@@ -55,8 +56,8 @@ def band_literals(
             meant = _above(bands, number) if side == "above" else _below(bands, number)
         else:
             continue
-        if len(meant) > 1:
-            yield Literal("value", frozenset(span), values={name: tuple(band.value for band in meant)})
+        if 1 < len(meant) <= _MAX_BANDS:
+            yield from (Literal("value", frozenset(span), values={name: (band.value,)}) for band in meant)
 
 
 def _side(tokens: tuple[Token, ...], index: int) -> str | None:

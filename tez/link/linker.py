@@ -62,12 +62,10 @@ class Linker:
             *value_literals(values, mentions, tokens),
         ]
         for name, bands in self._bands.items():
-            for band in band_literals(name, bands, tokens, mentions):
-                # Alone, the 60 of "60 and above" looks like the one band 60-90.
-                literals = [
-                    each for each in literals if each.kind != "value" or not each.tokens & band.tokens
-                ]
-                literals.append(band)
+            found = list(band_literals(name, bands, tokens, mentions))
+            # Alone, the 60 of "60 and above" looks like the one band 60-90.
+            taken = {index for band in found for index in band.tokens}
+            literals = [each for each in literals if each.kind != "value" or not each.tokens & taken] + found
         literals += self._typed_text(tokens, literals, mentions, indexes)
         literals.sort(key=lambda literal: min(literal.tokens))
         return Links(question, phrase, self.fields, tuple(mentions), tuple(literals))
