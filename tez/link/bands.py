@@ -12,7 +12,7 @@ from tez.table import Column
 
 _NUMBER = r"(\d+(?:\.\d+)?)"
 _RANGE = re.compile(rf"([<>]?)\s*{_NUMBER}(?:k?\s*[-–]\s*{_NUMBER})?(k?)\s*(\+?)[^\d+]*")
-_MAX_BANDS = 3  # each takes one of a question's few handles
+_MAX_BANDS = 6  # each takes one of a question's few handles
 _FAR = Decimal("Infinity")
 
 
