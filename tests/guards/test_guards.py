@@ -89,6 +89,17 @@ def test_words_that_a_header_or_a_pair_of_groups_accounts_for(tmp_path, question
     assert codes(review(path, question, notation)) == found
 
 
+def test_a_bound_on_ranges_needs_every_range_within_it(tmp_path):
+    path = tmp_path / "people.csv"
+    path.write_text("Age,People\n18-24,5\n25-34,7\n35-49,9\n50+,4\n", encoding="utf-8")
+    assert codes(review(path, "people aged under 35", 'where [Age] = "18-24" sum [People]')) == {
+        "unused_literal"
+    }
+    assert (
+        review(path, "people aged under 35", 'where [Age] = "18-24" "25-34" sum [People]').status == "answer"
+    )
+
+
 def test_none_is_an_answer_when_every_word_linked(staff_file):
     reply = review(staff_file, "age over 90", "where [Yosh] > 90")
     assert (reply.status, [note.code for note in reply.notes]) == ("answer", ["none_found"])

@@ -42,6 +42,14 @@ def hold_unused_literal(evidence: Evidence, links: Links) -> Reasons:
         yield _reason("unused_literal", text=links.text_of(literal.tokens))
 
 
+def hold_dropped_band(evidence: Evidence, links: Links) -> Reasons:
+    """One bound can stand for several ranges, "under 35" for 18-24 and 25-34, and then each must be there."""
+    used = [literal for literal in evidence.used_literals if literal.kind == "value"]
+    for literal in links.literals:
+        if literal.kind == "value" and literal not in used and any(literal.tokens == e.tokens for e in used):
+            yield _reason("unused_literal", text=links.text_of(literal.tokens))
+
+
 def _is_covered(values: dict[str, tuple[str | int | float, ...]], evidence: Evidence) -> bool:
     """Whether naming the value says nothing more: it is the column's only one, or one of two groups shown."""
     groupings = [step.args for step in evidence.plan.steps if isinstance(step, s.GroupAndTotal)]
@@ -144,6 +152,7 @@ RULES = (
     hold_guessed_name,
     hold_unknown_name,
     hold_unused_literal,
+    hold_dropped_band,
     hold_unused_negation,
     hold_unused_column,
     hold_unmet_operator,

@@ -83,5 +83,7 @@ def looks_like_name(tokens: tuple[Token, ...], index: int) -> bool:
     if index and tokens[index - 1].kind == "number" and token.known and not token.text.istitle():
         return False  # a unit: 5 mln so'm, 200 USD
     is_ordinary = token.known and town_senses().isdisjoint(token.senses[:1])
-    starts_sentence = index == 0 or all(each.text[:1].isupper() for each in tokens if each.kind == "word")
+    # A full stop or a question mark is no token, and shows only as a wider gap.
+    starts_sentence = index == 0 or token.start - tokens[index - 1].end > 1
+    starts_sentence |= all(each.text[:1].isupper() for each in tokens if each.kind == "word")
     return (token.text[0].isupper() and not (starts_sentence and is_ordinary)) or is_place_or_currency(token)
