@@ -15,7 +15,7 @@ class Own(str):
 
 class Encoder:
     def __init__(self, tokenizer_file: Path) -> None:
-        tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        tokenizer = Tokenizer.from_file(tokenizer_file).compile()
         self._text = lru_cache(50_000)(lambda text: tokenizer.encode(f" {text}").ids)
 
     def __call__(self, pieces: list[str]) -> list[int]:

@@ -4,11 +4,11 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
 from tez.planner import base
+from tez.planner.encoding import Encoder
 from tez.planner.vocabulary import OWN_WORDS, PLAN_WORDS
 from tez.training.packing import QUESTIONS_A_TABLE
 
@@ -49,12 +49,8 @@ def _norm(hidden: Tensor, weight: Tensor) -> Tensor:
     ).bfloat16()
 
 
-def _dropped(change: Tensor, share: Tensor) -> Tensor:
-    return change * (torch.rand_like(change, dtype=torch.float32) >= share) / (1 - share)
-
-
 def _layer(
-    hidden: Tensor, norms: Tensor, stacks: list[list[Tensor]], turn: Tensor, mask: Tensor, dropout: Tensor
+    hidden: Tensor, norms: Tensor, stacks: list[list[Tensor]], turn: Tensor, mask: Tensor, dropout: float
 ) -> Tensor:
     attend, merge, widen, narrow = stacks
     batch, _, length, _ = mask.shape
@@ -72,9 +68,9 @@ def _layer(
     )
     seen = weights.bfloat16().view_as(scores) @ values.transpose(1, 2).contiguous()
     seen = seen.view(batch, base.HEADS, length, -1).transpose(1, 2).reshape(-1, base.WIDTH)
-    hidden = hidden + _dropped(_Adapted.apply(seen, *merge), dropout)
+    hidden = hidden + functional.dropout(_Adapted.apply(seen, *merge), dropout)
     gate, value = _Adapted.apply(_norm(hidden, norms[1]), *widen).chunk(2, dim=-1)
-    return hidden + _dropped(_Adapted.apply(functional.silu(gate) * value, *narrow), dropout)
+    return hidden + functional.dropout(_Adapted.apply(functional.silu(gate) * value, *narrow), dropout)
 
 
 class Network:
@@ -133,20 +129,19 @@ class Network:
             -torch.arange(0, base.HEAD_WIDTH, 2, device=tokens.device) / base.HEAD_WIDTH
         )
         turn = torch.stack([angles.cos(), angles.sin()])
-        share = torch.tensor(dropout, device=tokens.device)
         for layer, norms in enumerate(self._norms):
             names = [f"{layer}.{stack}" for stack in base.STACKS]
             stacks = [
                 [self._merged[name], self.working[f"{name}.down"], self.working[f"{name}.up"]]
                 for name in names
             ]
-            hidden = self._layer(hidden, norms, stacks, turn, mask, share)
+            hidden = self._layer(hidden, norms, stacks, turn, mask, dropout)
         return _norm(hidden[wanted.flatten()], self._final_norm).float() @ own[: len(PLAN_WORDS)].T
 
 
 def _starting_tokens() -> list[int]:
-    tokenizer = Tokenizer.from_file(str(base.fetch(base.TOKENIZER)))
+    encode = Encoder(base.fetch(base.TOKENIZER))
     starts = dict(_STARTS_FROM)
     for prefix, words in _HANDLE_STARTS.items():
         starts |= {f"{prefix}{number}": word for number, word in enumerate(words.split(), 1)}
-    return [tokenizer.encode(" " + starts.get(word, word.strip("<>"))).ids[-1] for word in OWN_WORDS]
+    return [encode([starts.get(word, word.strip("<>"))])[-1] for word in OWN_WORDS]

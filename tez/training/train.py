@@ -54,7 +54,7 @@ def _pass(network: Network, batch: list[Row]) -> tuple[tuple[Tensor, ...], float
         for name in ("tokens", "parts", "positions", "targets")
     )
     wanted = targets != NO_TARGET
-    logits = network.logits(tokens, parts, positions, wanted)
+    logits = network.logits(tokens, parts, positions, wanted, 0.0)
     loss = torch.nn.functional.cross_entropy(logits, targets[wanted], reduction="sum")
     return (
         torch.autograd.grad(loss, list(network.working.values())),
@@ -81,7 +81,7 @@ def _save(network: Network, optimiser: torch.optim.Optimizer, step: int, folder:
 @click.option("--seed", default=0, show_default=True)
 def main(folder: Path, steps: int, rate: float, start_from: Path | None, seed: int) -> None:
     _prepare_thread()
-    network = Network(seed)
+    network = Network(seed, "cpu")
     saved = torch.load(folder / "checkpoint.pt") if (folder / "checkpoint.pt").exists() else {}
     if saved or start_from:
         weights = saved["adapter"] if saved else load_file(start_from or "")
