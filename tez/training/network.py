@@ -1,4 +1,4 @@
-"""The base model with a low-rank adapter, arranged to train quickly on a CPU with bfloat16."""
+"""The base model with a low-rank adapter, arranged to train quickly even on a CPU."""
 
 from typing import Any
 
@@ -13,6 +13,12 @@ from tez.planner.vocabulary import OWN_WORDS, PLAN_WORDS
 from tez.training.packing import QUESTIONS_A_TABLE
 
 RANK = 32
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# A processor without bfloat16 instructions imitates them, many times slower than it does float32.
+_HAS_BFLOAT16 = DEVICE == "cuda" or any(
+    on for name, on in torch.cpu.get_capabilities().items() if "bf16" in name
+)
+_WORKING_TYPE = torch.bfloat16 if _HAS_BFLOAT16 else torch.float32
 # Each new token starts from the embedding of a word that the base model knows.
 _STARTS_FROM = {
     "avg": "average", "asc": "ascending", "desc": "descending", "pct": "percent", "wavg": "weighted",
@@ -44,9 +50,9 @@ class _Adapted(torch.autograd.Function):  # type: ignore[misc]
 
 
 def _norm(hidden: Tensor, weight: Tensor) -> Tensor:
-    return (
-        hidden * torch.rsqrt(hidden.square().mean(-1, keepdim=True) + base.NORM_EPSILON) * weight
-    ).bfloat16()
+    return (hidden * torch.rsqrt(hidden.square().mean(-1, keepdim=True) + base.NORM_EPSILON) * weight).to(
+        _WORKING_TYPE
+    )
 
 
 def _layer(
@@ -57,16 +63,16 @@ def _layer(
     heads = _Adapted.apply(_norm(hidden, norms[0]), *attend).view(batch, length, -1, base.HEAD_WIDTH)
     turning, values = heads.split([base.HEADS + base.KEY_HEADS, base.KEY_HEADS], dim=2)
     first, second = turning.chunk(2, dim=-1)
-    turned = torch.cat(
-        [first * turn[0] - second * turn[1], second * turn[0] + first * turn[1]], -1
-    ).bfloat16()
+    turned = torch.cat([first * turn[0] - second * turn[1], second * turn[0] + first * turn[1]], -1).to(
+        _WORKING_TYPE
+    )
     queries, keys = turned.transpose(1, 2).split([base.HEADS, base.KEY_HEADS], dim=1)
     # Plain products: on short sequences PyTorch's fused CPU attention takes several times as long.
     scores = queries.reshape(batch, base.KEY_HEADS, -1, base.HEAD_WIDTH) @ keys.transpose(2, 3).contiguous()
     weights = (scores.view(batch, base.HEADS, length, length).float() * base.HEAD_WIDTH**-0.5 + mask).softmax(
         -1
     )
-    seen = weights.bfloat16().view_as(scores) @ values.transpose(1, 2).contiguous()
+    seen = weights.to(_WORKING_TYPE).view_as(scores) @ values.transpose(1, 2).contiguous()
     seen = seen.view(batch, base.HEADS, length, -1).transpose(1, 2).reshape(-1, base.WIDTH)
     hidden = hidden + functional.dropout(_Adapted.apply(seen, *merge), dropout)
     gate, value = _Adapted.apply(_norm(hidden, norms[1]), *widen).chunk(2, dim=-1)
@@ -74,8 +80,8 @@ def _layer(
 
 
 class Network:
-    def __init__(self, seed: int, device: str, rank: int = RANK) -> None:
-        weights = load_file(base.fetch(base.WEIGHTS), device)
+    def __init__(self, seed: int) -> None:
+        weights = load_file(base.fetch(base.WEIGHTS), DEVICE)
         chance = torch.Generator().manual_seed(seed)
         self._text_embeddings = weights["model.embed_tokens.weight"].float()
         self._final_norm = weights["model.norm.weight"].float()
@@ -86,13 +92,13 @@ class Network:
             norms = [weights[f"{prefix}.{name}_layernorm.weight"] for name in ("input", "post_attention")]
             self._norms.append(torch.stack(norms).float())
             for stack, parts in base.STACKS.items():
-                frozen = torch.cat([weights[f"{prefix}.{part}.weight"] for part in parts])
+                frozen = torch.cat([weights[f"{prefix}.{part}.weight"] for part in parts]).to(_WORKING_TYPE)
                 rows, columns = frozen.shape
                 self._frozen[f"{layer}.{stack}"] = frozen
                 self.adapter[f"{layer}.{stack}.down"] = (
-                    torch.randn(rank, columns, generator=chance).to(device) / columns**0.5
+                    torch.randn(RANK, columns, generator=chance).to(DEVICE) / columns**0.5
                 )
-                self.adapter[f"{layer}.{stack}.up"] = torch.zeros(rows, rank, device=device)
+                self.adapter[f"{layer}.{stack}.up"] = torch.zeros(rows, RANK, device=DEVICE)
         self._merged = {name: frozen.clone() for name, frozen in self._frozen.items()}
         self._layer = torch.compile(_layer, dynamic=False)
         self.working: dict[str, Tensor] = {}
@@ -101,7 +107,7 @@ class Network:
         """Brings the weights that the passes use up to date with the adapter."""
         self.working = {
             name: (
-                master.detach().clone() if name == "embeddings" else master.detach().bfloat16()
+                master.detach().clone() if name == "embeddings" else master.detach().to(_WORKING_TYPE)
             ).requires_grad_()
             for name, master in self.adapter.items()
         }
@@ -126,7 +132,7 @@ class Network:
         visible = ((seen == seeing) | (seen == seeing - seeing % QUESTIONS_A_TABLE)).tril()
         mask = torch.where(visible, 0.0, -1e9)[:, None]
         angles = positions[:, :, None, None] * base.ROPE_BASE ** (
-            -torch.arange(0, base.HEAD_WIDTH, 2, device=tokens.device) / base.HEAD_WIDTH
+            -torch.arange(0, base.HEAD_WIDTH, 2, device=DEVICE) / base.HEAD_WIDTH
         )
         turn = torch.stack([angles.cos(), angles.sin()])
         for layer, norms in enumerate(self._norms):

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -16,13 +17,13 @@ from torch import Tensor
 from tez.planner import base
 from tez.planner.encoding import Encoder
 from tez.planner.store import ADAPTER, write_manifest
-from tez.training.network import Network
+from tez.training.network import DEVICE, Network
 from tez.training.packing import NO_TARGET, Row, rows
 from tez.training.stored import load_examples
 
 # A source's share of the rows is its weight times the square root of its size.
 SOURCE_WEIGHTS = {"written": 1.4, "generated": 0.6, "corpora": 0.7}
-_PASSES_A_STEP, _ROWS_A_PASS = 4, 2
+_ROWS_A_CPU_PASS = 2  # what fits a core's cache
 _WARM_UP, _DECAYING_SHARE = 30, 0.55
 _SAVE_EVERY = _REPORT_EVERY = 25
 
@@ -48,13 +49,13 @@ def _prepare_thread() -> None:
     torch.set_flush_denormal(True)
 
 
-def _pass(network: Network, batch: list[Row]) -> tuple[tuple[Tensor, ...], float, int]:
+def _pass(network: Network, dropout: float, batch: list[Row]) -> tuple[tuple[Tensor, ...], float, int]:
     tokens, parts, positions, targets = (
-        torch.tensor([getattr(row, name) for row in batch])
+        torch.tensor([getattr(row, name) for row in batch], device=DEVICE)
         for name in ("tokens", "parts", "positions", "targets")
     )
     wanted = targets != NO_TARGET
-    logits = network.logits(tokens, parts, positions, wanted, 0.0)
+    logits = network.logits(tokens, parts, positions, wanted, dropout)
     loss = torch.nn.functional.cross_entropy(logits, targets[wanted], reduction="sum")
     return (
         torch.autograd.grad(loss, list(network.working.values())),
@@ -76,12 +77,26 @@ def _save(network: Network, optimiser: torch.optim.Optimizer, step: int, folder:
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
 @click.option("--steps", type=int, required=True)
+@click.option(
+    "--rows", "rows_a_step", default=8, show_default=True, help="In a step; each has about 11 questions."
+)
+@click.option(
+    "--dropout", default=0.0, show_default=True, help="Pays only over many passes through the data."
+)
 @click.option("--rate", default=1e-3, show_default=True)
 @click.option("--start-from", type=click.Path(exists=True, path_type=Path), help="An adapter to go on from.")
 @click.option("--seed", default=0, show_default=True)
-def main(folder: Path, steps: int, rate: float, start_from: Path | None, seed: int) -> None:
+def main(
+    folder: Path,
+    steps: int,
+    rows_a_step: int,
+    dropout: float,
+    rate: float,
+    start_from: Path | None,
+    seed: int,
+) -> None:
     _prepare_thread()
-    network = Network(seed, "cpu")
+    network = Network(seed)
     saved = torch.load(folder / "checkpoint.pt") if (folder / "checkpoint.pt").exists() else {}
     if saved or start_from:
         weights = saved["adapter"] if saved else load_file(start_from or "")
@@ -94,12 +109,14 @@ def main(folder: Path, steps: int, rate: float, start_from: Path | None, seed: i
     done = saved.get("step", 0)
     stream = _mixed_rows(folder, random.Random(f"{seed}/{done}"))
     network.merge()
-    _pass(network, [next(stream) for _ in range(_ROWS_A_PASS)])  # compiles, before any thread needs it
+    size = _ROWS_A_CPU_PASS if DEVICE == "cpu" else rows_a_step
+    learn = partial(_pass, network, dropout)
+    learn(list(islice(stream, size)))  # compiles, before any thread needs it
     loss, seen, since = 0.0, 0, time.monotonic()
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _PASSES_A_STEP), initializer=_prepare_thread) as pool:
+    with ThreadPoolExecutor(os.cpu_count(), initializer=_prepare_thread) as pool:
         for step in range(done + 1, steps + 1):
-            batches = [[next(stream) for _ in range(_ROWS_A_PASS)] for _ in range(_PASSES_A_STEP)]
-            slopes, losses, counts = zip(*pool.map(partial(_pass, network), batches), strict=True)
+            batches = [list(islice(stream, size)) for _ in range(0, rows_a_step, size)]
+            slopes, losses, counts = zip(*pool.map(learn, batches), strict=True)
             for weight, parts in zip(network.adapter.values(), zip(*slopes, strict=True), strict=True):
                 weight.grad = sum(parts[1:], parts[0].float())
             torch.nn.utils.clip_grad_norm_(network.adapter.values(), 1.0, foreach=True)
