@@ -19,6 +19,10 @@ from textual import events
 from textual.app import App
 from textual.pilot import Pilot
 
+lazy from tez.tui.app import TezApp
+lazy from tez.tui.source import Source
+lazy from tez.tui.workbench import Workbench
+
 SIZE = (140, 40)
 QUESTION = "average amount by region for north and south"
 # What `tez sample` does, saying when each screen has been painted.
@@ -68,10 +72,6 @@ async def time_key(app: App[Any], key: str, state: Callable[[], object]) -> floa
 
 
 def time_use(path: Path) -> dict[str, list[float]]:
-    from tez.tui.app import TezApp
-    from tez.tui.source import Source
-    from tez.tui.workbench import Workbench
-
     app, seconds = TezApp(Source((str(path),))), dict[str, list[float]]()
 
     async def use(pilot: Pilot[object]) -> None:

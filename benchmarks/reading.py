@@ -13,6 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
+lazy import resource
 
 import duckdb
 import xlsxwriter
@@ -66,8 +67,6 @@ def with_calamine(path: Path) -> None:
 def peak_megabytes() -> float:
     if sys.platform == "win32":
         return float("nan")
-    import resource
-
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 

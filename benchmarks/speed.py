@@ -21,13 +21,15 @@ from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any
 
 import tez
 from benchmarks.reading import peak_megabytes
 from tez.cli import ANSWERED, HELD
 from tez.scoring.cases import Case
 from tez.scoring.suite import SuiteTable, find_tables
+lazy from benchmarks.baseline import time_baseline
+lazy from benchmarks.stock import stock_model
 
 MIN_SPEED_UP, MAX_P95, MAX_MEGABYTES, MAX_COLD_ASK, MAX_HELP = 10, 0.5, 500, 1.5, 0.2
 WIDE_COLUMNS, WIDE_ROWS, WIDE_QUESTIONS, TURNS = 300, 2_000, 20, 30
@@ -51,16 +53,14 @@ _CONVERSATION = (
     "which manager issued the most?",
 )
 
-Result = TypeVar("Result")
 
-
-def alone(work: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
+def alone[Result](work: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
     """The result of a fresh process, and its peak resident megabytes."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(work, *arguments).result(), pool.submit(peak_megabytes).result()
 
 
-def timed(session: "tez.Session", question: str) -> float:
+def timed(session: tez.Session, question: str) -> float:
     """Until a screenful of rows, or a held answer's readings, can be shown."""
     started = time.perf_counter()
     list(islice(session.ask(question).rows, _SHOWN_ROWS))
@@ -124,14 +124,10 @@ def cold(arguments: Sequence[str], runs: int) -> float:
 
 
 def baseline_file() -> Path:
-    from benchmarks.stock import stock_model
-
     return stock_model("1.7B", "Q4_K_M")
 
 
 def baseline_questions(model: Path, sample: Sequence[tuple[SuiteTable, Sequence[Case]]]) -> dict[str, float]:
-    from benchmarks.baseline import time_baseline
-
     return time_baseline(model, sample)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from datetime import date, datetime
 from os import PathLike
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from tez.errors import TezError
 from tez.guards.reasons import GUARDS, Guard
@@ -18,7 +18,6 @@ from tez.reading.text_file import text_encoding
 from tez.session import Session
 from tez.table import Glossary, Table
 
-_Choice = TypeVar("_Choice")
 _ORDERS: dict[str, Order] = {"day first": "day first", "month first": "month first"}
 _MARKS: dict[str, Literal[".", ","]] = {".": ".", ",": ","}
 
@@ -93,7 +92,7 @@ def _paths(given: object) -> list[str | Path]:
     return paths
 
 
-def _chosen(keyword: str, given: object, choices: dict[str, _Choice]) -> _Choice | None:
+def _chosen[Choice](keyword: str, given: object, choices: dict[str, Choice]) -> Choice | None:
     spelled = str(given).lower().replace("-", " ").replace("_", " ")
     if given is not None and spelled not in choices:
         raise TezError(f"{keyword} must be {' or '.join(map(repr, choices))}, not {given!r}")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import Any, Protocol, Self
 
 from tez.choosing import choose
 from tez.engine import cancel, run_plan
@@ -22,9 +22,8 @@ from tez.planner.proposal import Proposal
 from tez.reply import Reply
 from tez.review import Reviewer, answered, held
 from tez.table import Glossary, Table
-
-if TYPE_CHECKING:
-    from tez.planner.planner import Planner
+lazy from tez.planner.planner import Planner, load_planner
+lazy from tez.planner.pull import pull
 
 LONGEST_QUESTION = 600
 _ANY_PLAN = Plan(steps=(GroupAndTotal(args=GroupArgs(measures=(Measure(aggregate="count"),))),))
@@ -33,7 +32,7 @@ _ANY_PLAN = Plan(steps=(GroupAndTotal(args=GroupArgs(measures=(Measure(aggregate
 class Recall(Protocol):
     """Stands before the planner, to use what the analyst has confirmed and rejected."""
 
-    def reply_to(self, session: "Session", links: Links, previous: Plan | None) -> Reply: ...
+    def reply_to(self, session: Session, links: Links, previous: Plan | None) -> Reply: ...
 
 
 class Session:
@@ -122,10 +121,7 @@ class Session:
         return Linker(self.table)
 
     @cached_property
-    def _planner(self) -> "Planner":
-        from tez.planner.planner import load_planner
-        from tez.planner.pull import pull
-
+    def _planner(self) -> Planner:
         return load_planner(self.model, pull)
 
     def propose(self, links: Links, previous: Plan | None) -> Iterator[Proposal]:

@@ -8,6 +8,8 @@ import click
 from tez.cli.options import language_option, model_option, table_options
 from tez.errors import TezError
 from tez.language.tokens import Language
+lazy from tez.tui.app import TezApp
+lazy from tez.tui.source import Source
 
 
 @click.command("app")
@@ -19,9 +21,6 @@ def command(files: tuple[str, ...], language: Language | None, **options: Any) -
     """Open the terminal app. Several files are stacked; `sample` is a table to try it on."""
     if "-" in files or not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise TezError("The app needs a terminal; in a script or a pipe, use `tez ask FILE QUESTION`")
-    from tez.tui.app import TezApp
-    from tez.tui.source import Source
-
     given = {name: value for name, value in options.items() if value}
     app = TezApp(Source(files, given), language)
     app.run()

@@ -20,6 +20,7 @@ from tez.memory import Tutor
 from tez.planner.store import Adapter
 from tez.reply import Reply
 from tez.session import Session
+lazy from tez.planner.planner import load_planner
 
 
 @click.command()
@@ -70,8 +71,6 @@ def command(
 
 
 def _load_if_built(model: str | None) -> None:
-    from tez.planner.planner import load_planner
-
     adapter = Adapter.find(model)
     if adapter.is_built:
         load_planner(adapter, Adapter.build)

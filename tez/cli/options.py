@@ -4,24 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
+from typing import Any, get_args
 
 import click
 
 from tez.cli.terminal import progress_line, tell
 from tez.language.tokens import Language
 from tez.samples import names_sample
+lazy import tez
+lazy from tez.session import Session
 
-if TYPE_CHECKING:
-    from tez.session import Session
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Any], Any]
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".jsonl", ".gz"}
 
 
-def _together(*options: Decorator) -> Callable[[Command], Command]:
+def _together[Command: Callable[..., Any]](*options: Decorator) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -112,10 +110,8 @@ def names_table(argument: str) -> bool:
 
 
 @contextmanager
-def opened(files: Sequence[str], **options: Any) -> Iterator["Session"]:
+def opened(files: Sequence[str], **options: Any) -> Iterator[Session]:
     """Opens the table with a progress line, and tells its notices."""
-    import tez
-
     with progress_line(f"Reading {Path(files[0]).name}") as progress:
         session = tez.open(files, progress=progress, **options)
     with session:

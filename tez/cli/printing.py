@@ -25,7 +25,7 @@ def print_grid(headers: Sequence[str], rows: Sequence[Sequence[str]], right: Seq
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["─" * width for width in widths])
     for line in lines:
-        show("  ".join(map(_padded, line, widths, right)).rstrip())
+        show("  ".join(map(_padded, line, widths, right, strict=False)).rstrip())
 
 
 def _cut(cell: str) -> str:

@@ -8,6 +8,19 @@ import click
 
 from tez.cli.options import model_option
 from tez.errors import TezError
+lazy from tez.planner.models import find_model
+lazy from tez.scoring import bookkeeping, report
+lazy from tez.scoring.bookkeeping import log_comparison, log_run, spend, standing
+lazy from tez.scoring.calibrate import development_records, save_calibration, study
+lazy from tez.scoring.calibrate_report import study_report
+lazy from tez.scoring.compare import compare as compare_runs
+lazy from tez.scoring.compare_report import comparison_report
+lazy from tez.scoring.layout import aligned
+lazy from tez.scoring.leaks import find_leaks
+lazy from tez.scoring.ledger import is_spent, ledger_beside, read_ledger, show_ledger
+lazy from tez.scoring.report import SPENT
+lazy from tez.scoring.runner import Run
+lazy from tez.scoring.suite import find_tables
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -52,11 +65,6 @@ def run(
     ledger: Path | None,
 ) -> None:
     """Ask a suite's questions and report the figures."""
-    from tez.scoring import report
-    from tez.scoring.bookkeeping import log_run, spend, standing
-    from tez.scoring.ledger import ledger_beside
-    from tez.scoring.runner import Run
-
     if resume and not record:
         raise click.UsageError("--resume needs --record")
     ledger = ledger or ledger_beside(folder)
@@ -78,10 +86,6 @@ def run(
 @_ledger_beside
 def freeze(folder: Path, ledger: Path | None) -> None:
     """Seal a suite against changes, training and calibration."""
-    from tez.scoring import bookkeeping
-    from tez.scoring.ledger import ledger_beside
-    from tez.scoring.report import SPENT
-
     seal = bookkeeping.freeze(ledger or ledger_beside(folder), folder)
     _show([f"Froze {len(seal.files)} files as {seal.hash}.", *[SPENT] * seal.spent])
 
@@ -91,10 +95,6 @@ def freeze(folder: Path, ledger: Path | None) -> None:
 @click.option("--corpora", type=_FOLDER, help="Also search these training corpora.")
 def leaks(folder: Path, corpora: Path | None) -> None:
     """Look for a suite's questions and tables in the training data."""
-    from tez.scoring.layout import aligned
-    from tez.scoring.leaks import find_leaks
-    from tez.scoring.suite import find_tables
-
     found = list(find_leaks(find_tables(folder), corpora))
     _show(aligned(found) or ["No question or table of the suite was found in the training data."])
     if found:
@@ -108,12 +108,6 @@ def leaks(folder: Path, corpora: Path | None) -> None:
 @_ledger
 def compare(baseline: Path, candidate: Path, hypothesis: str | None, ledger: Path) -> None:
     """Compare two records case by case, and advise."""
-    from tez.scoring.bookkeeping import log_comparison
-    from tez.scoring.compare import compare as compare_runs
-    from tez.scoring.compare_report import comparison_report
-    from tez.scoring.ledger import is_spent, read_ledger
-    from tez.scoring.report import SPENT
-
     comparison = compare_runs(baseline, candidate)
     _show(comparison_report(comparison))
     if comparison.spent or (comparison.frozen and is_spent(read_ledger(ledger), comparison.frozen)):
@@ -136,10 +130,6 @@ def calibrate(
     runs: tuple[Path, ...], model: str | None, precision: float | None, max_held: float | None, dry_run: bool
 ) -> None:
     """Set the confidence gate from development records."""
-    from tez.planner.models import find_model
-    from tez.scoring.calibrate import development_records, save_calibration, study
-    from tez.scoring.calibrate_report import study_report
-
     if precision is not None and max_held is not None:
         raise click.UsageError("Give --precision or --max-held, not both")
     chosen = find_model(model)
@@ -160,6 +150,4 @@ def calibrate(
 @_ledger
 def show(ledger: Path) -> None:
     """Show what was tried, and each frozen suite's looks."""
-    from tez.scoring.ledger import read_ledger, show_ledger
-
     _show(list(show_ledger(read_ledger(ledger))) or [f"Nothing is recorded in {ledger}."])

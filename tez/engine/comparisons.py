@@ -137,7 +137,7 @@ def _number_span(value: Value, scalar: Scalar, report_date: date | None) -> _Spa
         return None
     try:
         number = exact_number(plan_number(Decimal(scalar[:40])) if isinstance(scalar, str) else scalar)
-    except (InvalidOperation, ValueError, OverflowError):
+    except InvalidOperation, ValueError, OverflowError:
         return None
     return _Span(value.sql, number, number, recurs=value.role == "month" or value.part in ("weekday", "hour"))
 

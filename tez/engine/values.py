@@ -22,7 +22,7 @@ class Digits:
     fraction: int = 0
 
     @classmethod
-    def of(cls, *numbers: object) -> "Digits | None":
+    def of(cls, *numbers: object) -> Digits | None:
         exact = [Decimal(each) for each in numbers if isinstance(each, int | Decimal)]
         if len(exact) < len(numbers):
             return None

@@ -25,7 +25,7 @@ class Spelled(NamedTuple):
     is_span: bool = False
 
     @classmethod
-    def point(cls, text: str) -> "Spelled":
+    def point(cls, text: str) -> Spelled:
         return cls(text, text, text)
 
 

@@ -9,6 +9,8 @@ from tez.errors import TezError
 from tez.export.sources import source_files
 from tez.export.text import TextFormat, write_excel_csv, write_text
 from tez.reply import Reply
+lazy from tez.export.parquet import write_parquet
+lazy from tez.export.workbook import write_workbook
 
 _TEXT_SUFFIXES: dict[str, TextFormat] = {".json": "json", ".md": "markdown", ".markdown": "markdown"}
 SUFFIXES = (".xlsx", ".csv", ".parquet", *_TEXT_SUFFIXES)
@@ -25,8 +27,6 @@ def export_reply(reply: Reply, path: str | Path, overwrite: bool = False) -> Pat
     check_target(path, overwrite, source_files(reply))
     with replacing(path) as draft:
         if suffix == ".parquet":
-            from tez.export.parquet import write_parquet
-
             write_parquet(reply, draft)
         else:
             with draft.open("w", encoding="utf-8", newline="") as stream:
@@ -39,8 +39,6 @@ def export_reply(reply: Reply, path: str | Path, overwrite: bool = False) -> Pat
 
 def export_workbook(replies: Mapping[str, Reply], path: str | Path, overwrite: bool = False) -> Path:
     """One xlsx with a sheet for each named answer, and one that says where they came from."""
-    from tez.export.workbook import write_workbook
-
     path = Path(path)
     sources = [source for reply in replies.values() for source in source_files(reply)]
     check_target(path, overwrite, sources, (".xlsx",))

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+
+lazy from lark import Lark, UnexpectedInput
 
 from tez.language.calendar import Moment
 from tez.language.forms import COUNTED, ORDINAL
 from tez.resources import resource
-
-if TYPE_CHECKING:
-    from lark import Lark
 
 _YEARS = range(1800, 2101)
 
@@ -48,17 +46,13 @@ class Literal:
 
 
 @cache
-def _parser() -> "Lark":
-    from lark import Lark
-
+def _parser() -> Lark:
     grammar = resource("grammars/literals.lark").read_text(encoding="utf-8")
     return Lark(grammar, start=["number", "period"], lexer="basic")
 
 
 @lru_cache(maxsize=4096)
 def _rule(classes: tuple[str, ...], start: str) -> str | None:
-    from lark import UnexpectedInput
-
     try:
         return str(_parser().parse(" ".join(classes), start).data)
     except UnexpectedInput:

@@ -49,7 +49,7 @@ def _fits(rule: dict[str, Any], index: int, traits: Sequence[Traits], context: f
         return False
     sides = {"before": traits[:index][::-1], "after": traits[index + 1 :]}
     for side, near in sides.items():
-        if not all(map(_passes, rule.get(side, ()), [*near, _NOTHING, _NOTHING])):
+        if not all(map(_passes, rule.get(side, ()), [*near, _NOTHING, _NOTHING], strict=False)):
             return False
     wide = {"earlier": traits[:index], "anywhere": traits, "table": [context]}
     return all(_passes(rule[name], frozenset().union(*wide[name])) for name in wide if name in rule)

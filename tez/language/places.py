@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 
+lazy from babel import Locale
+lazy from babel.core import get_global
+lazy from babel.numbers import get_territory_currencies
+
 from tez.language.data import Tongue, settings
 from tez.language.tokens import Token
 
@@ -14,9 +18,6 @@ def is_place_or_currency(token: Token) -> bool:
 @cache
 def _meanings() -> dict[str, str]:
     """The senses of each country and currency code."""
-    from babel import Locale
-    from babel.core import get_global
-
     english = Locale("en")
     three_letter = {
         codes[0]: alias
@@ -35,8 +36,6 @@ def _meanings() -> dict[str, str]:
 
 def place_names(tongue: Tongue) -> Iterator[tuple[str, str]]:
     """Each name with its senses: the everyday short names, then the official ones."""
-    from babel import Locale
-
     meanings, locale = _meanings(), Locale(tongue)
     for code, names in settings("places")["currencies"].items():
         english = names["en"][0]
@@ -54,8 +53,6 @@ def place_names(tongue: Tongue) -> Iterator[tuple[str, str]]:
 
 def currencies_by_country() -> Iterator[tuple[str, str]]:
     """Each country's name with the code of a currency that is its own: Japan and JPY."""
-    from babel.numbers import get_territory_currencies
-
     for country, meaning in _meanings().items():
         for code in get_territory_currencies(country) if len(country) == 2 else ():
             if code.startswith(country) and code not in settings("places")["also_words"]:

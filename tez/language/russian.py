@@ -4,6 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
+lazy import pymorphy3
+
 from tez.language.data import settings
 from tez.language.forms import Degree, Form
 from tez.language.script import fold
@@ -22,8 +24,6 @@ _NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 
 @cache
 def _analyser() -> Any:
-    import pymorphy3
-
     return pymorphy3.MorphAnalyzer()
 
 

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from functools import cache
 
+lazy from rapidfuzz import process
+lazy from rapidfuzz.distance import OSA
+
 from tez.language.data import Tongue
 from tez.language.english import everyday_words, is_english
 from tez.language.lexicon import english_senses, lexicon, phrase_words
@@ -32,9 +35,6 @@ def _vocabulary(tongue: Tongue) -> dict[str, list[str]]:
 
 def _respellings(word: str, tongue: Tongue, context: frozenset[str]) -> dict[str, int]:
     """Each with its number of slips."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     typed = plain(word) if tongue == "ru" else fold(word)
     stems = {
         "uz": [form.stem.rstrip("-") for form in uzbek_forms(typed)],

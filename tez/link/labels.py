@@ -3,16 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from tez.link.meanings import Slot
 
-Owner = TypeVar("Owner")
 _SCATTERED = 0.87
 
 
 @dataclass(frozen=True, slots=True)
-class Match(Generic[Owner]):
+class Match[Owner]:
     owner: Owner
     tokens: frozenset[int]
     score: float  # how much of the label was found, and how surely
@@ -22,7 +20,7 @@ class Match(Generic[Owner]):
     sureness: float = 1.0  # of the words that were found
 
 
-class LabelIndex(Generic[Owner]):
+class LabelIndex[Owner]:
     def __init__(self) -> None:
         self._labels: list[tuple[Owner, Sequence[Slot]]] = []
         self._places: dict[str, list[tuple[int, int, float]]] = defaultdict(list)
@@ -58,7 +56,7 @@ class LabelIndex(Generic[Owner]):
                         yield match
 
 
-def _gather(
+def _gather[Owner](
     owner: Owner,
     slots: Sequence[Slot],
     question: Sequence[Slot],

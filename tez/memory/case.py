@@ -49,7 +49,7 @@ class Case(BaseModel):
         """Whether a column of the plan has gone, or holds another kind of value now."""
         return any(now.get(name) != self.columns.get(name) for name in columns_used(self.plan))
 
-    def carried_to(self, table: Table) -> "Case | None":
+    def carried_to(self, table: Table) -> Case | None:
         """With its plan in the table's units. None if it is stale, or its units do not convert."""
         if self.is_stale(schema_of(table)):
             return None

@@ -36,7 +36,7 @@ def refill(plan: s.Plan, old: Shape, new: Shape, table: Table) -> s.Plan | None:
     try:
         filled = _Filler(plan, {literal: swaps[literal] for literal in movable}, table).filled()
         return s.Plan.of(filled.to_dict())
-    except (TezError, LookupError, ValueError):  # such as "top 2.5", or bands that no longer rise
+    except TezError, LookupError, ValueError:  # such as "top 2.5", or bands that no longer rise
         return None
 
 

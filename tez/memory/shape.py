@@ -29,7 +29,7 @@ class Shape:
         """The same for questions that have the same parts, in whatever order."""
         return digest(sorted(self.parts))
 
-    def reads_like(self, other: "Shape") -> bool:
+    def reads_like(self, other: Shape) -> bool:
         return (self.parts, self.plurals) == (other.parts, other.plurals)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -18,7 +18,6 @@ from tez.memory.shape import Shape, digest
 from tez.memory.stats import Stats, stats_of
 from tez.resources import home_folder
 
-Result = TypeVar("Result")
 _WAIT_SECONDS = 20
 _MOST_CANDIDATES = 40
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -125,7 +124,9 @@ class CaseStore:
 
         return (self._transact(delete, writing=True) or 0) if self.path.exists() else 0
 
-    def _transact(self, work: Callable[[sqlite3.Connection], Result], writing: bool = False) -> Result | None:
+    def _transact[Result](
+        self, work: Callable[[sqlite3.Connection], Result], writing: bool = False
+    ) -> Result | None:
         """None when there is nothing to read."""
         try:
             if writing:
@@ -145,7 +146,7 @@ class CaseStore:
             cause = error.strerror if isinstance(error, OSError) else error
             raise TezError(f"Cannot use the cases in {self.path}: {cause}") from error
 
-    def _run(self, work: Callable[[sqlite3.Connection], Result], writing: bool) -> Result | None:
+    def _run[Result](self, work: Callable[[sqlite3.Connection], Result], writing: bool) -> Result | None:
         with closing(sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None)) as db:
             db.execute("PRAGMA secure_delete = ON")
             db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")

@@ -56,7 +56,7 @@ class Period(BaseModel):
     def is_relative(self) -> bool:
         return self.recurring is None and not _FIXED.fullmatch(self.period)
 
-    def in_year(self, year: str) -> "Period":
+    def in_year(self, year: str) -> Period:
         """March becomes March of that year; any other period stays as it is."""
         match self.recurring:
             case ("month", number):

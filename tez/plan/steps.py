@@ -117,7 +117,7 @@ class Plan(Node):
     steps: Annotated[tuple[Annotated[Step, Field(discriminator="tool")], ...], Field(max_length=50)]
 
     @classmethod
-    def of(cls, source: "Plan | Mapping[str, Any]") -> "Plan":
+    def of(cls, source: Plan | Mapping[str, Any]) -> Plan:
         try:
             return cls.model_validate(source)
         except ValidationError as error:

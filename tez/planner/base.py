@@ -3,6 +3,8 @@
 import hashlib
 from pathlib import Path
 
+lazy from huggingface_hub import hf_hub_download
+
 from tez.errors import TezError
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -33,8 +35,6 @@ def sha256(path: Path) -> str:
 
 def fetch(name: str) -> Path:
     """One of the base model's files, downloaded unless it is already in the hub's cache."""
-    from huggingface_hub import hf_hub_download
-
     try:
         path = Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
     except Exception as error:  # the hub's client passes on the errors of several transports

@@ -3,14 +3,13 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
 
 from tez.planner.store import Adapter
+lazy from tez.planner.general.files import GgufFile
+lazy from tez.planner.general.model import GeneralModel
+lazy from tez.planner.general.server import served_model
 
-if TYPE_CHECKING:
-    from tez.planner.general.model import GeneralModel
-
-Model: TypeAlias = "Adapter | GeneralModel"
+type Model = "Adapter | GeneralModel"
 
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
 _HUB_FILE = re.compile(r"(\w[\w.-]*/\w[\w.-]*):(.+)", re.ASCII)
@@ -21,10 +20,6 @@ def find_model(source: str | Path | None = None, download: bool = True) -> Model
     if not source or os.path.isdir(source):  # noqa: PTH112  (Path raises for a name that no file can have)
         return Adapter.find(source)
     if _URL.match(str(source)):
-        from tez.planner.general.server import served_model
-
         return served_model(str(source))
-    from tez.planner.general.files import GgufFile
-
     on_hub = _HUB_FILE.fullmatch(source) if isinstance(source, str) else None
     return GgufFile.from_hub(on_hub[1], on_hub[2], download) if on_hub else GgufFile.on_disk(Path(source))

@@ -22,6 +22,7 @@ from tez.planner.store import Adapter
 from tez.planner.tuned import TunedReader
 from tez.planner.vocabulary import END, PLAN_WORDS
 from tez.table import Table
+lazy from tez.planner.general.reader import ChatReader
 
 _FAINTEST_BRANCH = math.log(0.002)
 _loading = threading.Lock()
@@ -97,8 +98,6 @@ def _proposal(path: _Path, handles: Handles) -> Proposal:
 def _loaded(model: Model) -> Planner:
     if isinstance(model, Adapter):
         return Planner(TunedReader(model))
-    from tez.planner.general.reader import ChatReader
-
     return Planner(ChatReader(model))
 
 

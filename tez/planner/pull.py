@@ -1,13 +1,13 @@
 """Fetches and builds the model, telling the user on stderr."""
 
+lazy from rich.console import Console
+lazy from rich.progress import Progress
+
 from tez.planner import base
 from tez.planner.store import Adapter
 
 
 def pull(adapter: Adapter) -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
     console = Console(stderr=True, markup=False, highlight=False)
     console.print(
         f"Building the model in {adapter.built_folder}. This downloads {base.REPOSITORY} (270 MB) once; "

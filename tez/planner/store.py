@@ -13,6 +13,7 @@ from tez.errors import TezError
 from tez.planner import base
 from tez.planner.vocabulary import OWN_WORDS
 from tez.resources import models_folder, resource
+lazy from tez.planner.build import build
 
 ADAPTER, MANIFEST = "adapter.safetensors", "manifest.json"
 NETWORK, EMBEDDINGS = "planner.gguf", "embeddings.npy"
@@ -74,7 +75,7 @@ class Adapter:
             hashes = json.loads((self.built_folder / MANIFEST).read_text(encoding="utf-8"))
             names = (NETWORK, EMBEDDINGS, base.TOKENIZER)
             damaged = [name for name in names if base.sha256(self.built_folder / name) != hashes[name]]
-        except (OSError, ValueError, KeyError, TypeError):
+        except OSError, ValueError, KeyError, TypeError:
             damaged = ["a file is missing"]
         if damaged:
             raise TezError(
@@ -83,8 +84,6 @@ class Adapter:
 
     def build(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
         """Builds in another folder and renames it, so that an interrupted build leaves nothing in use."""
-        from tez.planner.build import build
-
         source = self.folder / ADAPTER
         if not source.is_file() or base.sha256(source) != self.sha256:
             raise TezError(f"{source} is missing or damaged: install Tez again")

@@ -50,7 +50,7 @@ def _date(year: str, month: str | int, day: str | int) -> date | None:
     century = 0 if len(year) == 4 else 2000 if int(year) < CENTURY_PIVOT else 1900
     try:
         return date(century + int(year), int(month), int(day))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

@@ -36,7 +36,7 @@ def excel_percents(path: Path, sheet_name: str) -> RowsByColumn | None:
             if 0 in styles:  # the default style, which cells do not name
                 return None
             return _styled_cells(archive, _sheet_member(archive, sheet_name), styles) if styles else {}
-        except (KeyError, ParseError):
+        except KeyError, ParseError:
             return None
 
 

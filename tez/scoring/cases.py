@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
+lazy from python_calamine import CalamineError, CalamineWorkbook
 
 from tez.errors import TezError
 from tez.scoring.lines import naming_faults, read_lines
@@ -58,8 +59,6 @@ def read_cases(path: Path) -> list[Case]:
 
 
 def _sheet(path: Path) -> Sequence[Sequence[object]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
         with CalamineWorkbook.from_path(path) as workbook:
             return workbook.get_sheet_by_index(0, load_merged_cells=False).to_python(skip_empty_area=False)

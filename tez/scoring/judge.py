@@ -87,7 +87,7 @@ def _close(one: Hashable, other: Hashable) -> bool:
 
 
 def _agree(one: _Cells, other: _Cells) -> bool:
-    return all(map(_close, one, other))
+    return all(map(_close, one, other, strict=False))
 
 
 def _same_rows(pairs: Iterable[_Pair]) -> bool:

@@ -27,7 +27,7 @@ def _commit() -> str | None:
         return (
             subprocess.run(command, cwd=root, capture_output=True, check=True).stdout.decode("ascii").strip()
         )
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         return None
 
 

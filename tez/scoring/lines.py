@@ -3,13 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from tez.errors import TezError
-
-Line = TypeVar("Line", bound=BaseModel)
 
 
 @contextmanager
@@ -27,7 +24,7 @@ def naming_faults(place: str | Path) -> Iterator[None]:
         raise TezError(f"{place}: it is not UTF-8 text") from error
 
 
-def read_lines(path: Path, kind: type[Line]) -> list[Line]:
+def read_lines[Line: BaseModel](path: Path, kind: type[Line]) -> list[Line]:
     entries = []
     with naming_faults(path), path.open(encoding="utf-8-sig") as lines:
         for number, line in enumerate(lines, 1):

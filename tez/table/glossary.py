@@ -18,6 +18,7 @@ from pydantic import (
 from tez.errors import TezError
 from tez.plan.expressions import Bands, Expression, Number
 from tez.table.schema import Role
+lazy from tez.plan.notation import parse_formula
 
 
 def _as_list(value: Any) -> Any:
@@ -53,8 +54,6 @@ class NamedMeasure(_Entry):
 
     @property
     def expression(self) -> Expression:
-        from tez.plan.notation import parse_formula  # the parser is slow to load, and few glossaries need it
-
         return parse_formula(self.formula)
 
     @property
@@ -132,7 +131,7 @@ class Glossary(_Entry):
             *(name for measure in self.measures for name in measure.columns),
         }
 
-    def restricted_to(self, names: Collection[str]) -> "Glossary":
+    def restricted_to(self, names: Collection[str]) -> Glossary:
         """Without the entries that name any other column."""
         by_column = {
             section: {name: entry for name, entry in getattr(self, section).items() if name in names}

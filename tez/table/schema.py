@@ -40,7 +40,7 @@ class Column:
     has_time: bool = False
     flag: tuple[Cell, Cell] | None = None  # the cells for no and for yes
     is_currency: bool = False  # says which currency the row's amounts are in
-    doubt: "Notice | None" = None  # what reading could not decide; holds any question that uses the column
+    doubt: Notice | None = None  # what reading could not decide; holds any question that uses the column
 
 
 @dataclass(frozen=True)

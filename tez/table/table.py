@@ -57,11 +57,11 @@ class Table:
                 return column
         raise TezError(f"The table has no column {name!r}")
 
-    def with_glossary(self, glossary: Glossary) -> "Table":
+    def with_glossary(self, glossary: Glossary) -> Table:
         """The same data, described anew. The [reading] section takes effect only when a file is opened."""
         return _assemble(self.connection, self.name, self.row_count, self._profiles, glossary, self._findings)
 
-    def with_report_date(self, day: date) -> "Table":
+    def with_report_date(self, day: date) -> Table:
         """The user's own date, after which the title's is no longer announced."""
 
         def kept(notices: Sequence[Notice]) -> list[Notice]:

@@ -16,6 +16,8 @@ from tez.table import Table
 from tez.training.examples import make_example
 from tez.training.invented import Written, build_table, load_spec, spec_files, written_questions
 from tez.training.stored import example_line
+lazy from tez.training.corpora import load_corpora
+lazy from tez.training.generator import generate
 
 SOURCES = ("written", "generated", "corpora")
 _NEW_TOPICS = {"written": 0.25, "generated": 0.04, "corpora": 0.05}
@@ -25,8 +27,6 @@ def _questions(
     source: str, corpora: Path | None, generated: int, seed: int
 ) -> Iterator[tuple[Table, list[Written]]]:
     if source == "corpora":
-        from tez.training.corpora import load_corpora
-
         yield from load_corpora(corpora, seed) if corpora else ()
         return
     paths = spec_files()
@@ -36,8 +36,6 @@ def _questions(
         if source == "written":
             yield table, written_questions(spec)
         else:
-            from tez.training.generator import generate
-
             yield table, generate(spec, table, generated // len(paths), seed + zlib.crc32(path.stem.encode()))
 
 

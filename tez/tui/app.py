@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from textual import events, on
 from textual.actions import ActionParseResult, SkipAction
@@ -26,9 +26,9 @@ from tez.tui.palette import Commands, help_text
 from tez.tui.preferences import Preferences
 from tez.tui.source import Source, dropped_file
 from tez.tui.start import SourceChosen, Start, Waiting, file_choices
-
-if TYPE_CHECKING:
-    from tez.tui.conversation import Conversation
+lazy from tez.monthend import KeyNeeded
+lazy from tez.tui.conversation import Conversation
+lazy from tez.tui.workbench import Workbench
 
 _MOST_FAULTS = 10
 _THEME = Theme(
@@ -86,7 +86,7 @@ class TezApp(App[None]):
 
     async def run_action(
         self,
-        action: "str | ActionParseResult",
+        action: str | ActionParseResult,
         default_namespace: DOMNode | None = None,
         namespaces: Mapping[str, DOMNode] | None = None,
     ) -> bool:
@@ -157,10 +157,8 @@ class TezApp(App[None]):
             if stop.is_set():
                 raise TezError("Opening was cancelled")
 
-        def read() -> "Conversation":
+        def read() -> Conversation:
             import_module("tez.tui.workbench")
-            from tez.tui.conversation import Conversation
-
             return Conversation(source, source.open(progress))
 
         await waiting.painted.wait()  # imports in another thread would slow the paint
@@ -183,7 +181,6 @@ class TezApp(App[None]):
             self.preferences.remember(source.path)
 
     async def _opening_failed(self, source: Source, error: Exception) -> None:
-        from tez.monthend import KeyNeeded
 
         if isinstance(error, KeyNeeded):
             if key := await dialogs.choose_key(self, error.candidates):
@@ -196,8 +193,6 @@ class TezApp(App[None]):
     def _main_screen(self, waiting: Waiting | None = None) -> Screen[Any]:
         if self.conversation is None:
             return Start(self.preferences.recent)
-        from tez.tui.workbench import Workbench
-
         return Workbench(self.conversation, waiting)
 
     def action_stop_opening(self) -> None:

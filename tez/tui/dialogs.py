@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from textual import events, on
 from textual.app import App, ComposeResult
@@ -15,12 +15,12 @@ from textual.widgets import Button, Input, OptionList, Static
 
 from tez.language.script import fold
 from tez.tui.interface import clickable, plain, say
+lazy from tez.tui.picker import Picker
 
-Value = TypeVar("Value")
 _SHORT_LIST, _LISTED = 9, 200
 
 
-class Dialog(ModalScreen[Value | None], Generic[Value]):
+class Dialog[Value](ModalScreen[Value | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)")]
 
     def __init__(self, title: str, body: str | Content = "") -> None:
@@ -44,7 +44,7 @@ class Dialog(ModalScreen[Value | None], Generic[Value]):
             self.dismiss(None)
 
 
-class Choice(Dialog[Value]):
+class Choice[Value](Dialog[Value]):
     """A long list has a box that narrows it."""
 
     AUTO_FOCUS = "Input, OptionList"
@@ -105,7 +105,7 @@ class Prompt(Dialog[str]):
             self.dismiss(typed)
 
 
-async def choose(
+async def choose[Value](
     app: App[Any], title: str, choices: Sequence[tuple[str | Content, Value]], body: str | Content = ""
 ) -> Value | None:
     return await app.push_screen_wait(Choice(title, choices, body))
@@ -133,6 +133,5 @@ async def choose_key(app: App[Any], candidates: Sequence[str]) -> tuple[str, ...
 
 
 async def pick_file(app: App[Any], title: str, folder: Path) -> Path | None:
-    from tez.tui.picker import Picker
 
     return await app.push_screen_wait(Picker(title, folder))

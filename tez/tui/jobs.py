@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from textual.app import App
 from textual.dom import DOMNode
@@ -15,9 +15,6 @@ from tez.resources import home_folder
 from tez.tui.interface import say
 from tez.visible import visible
 
-Arguments = ParamSpec("Arguments")
-Value = TypeVar("Value")
-
 
 class Lane(ThreadPoolExecutor):
     """One thread, so that its jobs run in order. A cancelled job is dropped unless it has begun."""
@@ -25,7 +22,7 @@ class Lane(ThreadPoolExecutor):
     def __init__(self, name: str) -> None:
         super().__init__(1, f"tez-{name}")
 
-    async def __call__(
+    async def __call__[**Arguments, Value](
         self, job: Callable[Arguments, Value], /, *args: Arguments.args, **keywords: Arguments.kwargs
     ) -> Value:
         return await asyncio.wrap_future(self.submit(job, *args, **keywords))

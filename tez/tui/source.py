@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 from urllib.parse import urlsplit
+lazy from urllib.request import url2pathname
 
 import tez
 from tez.samples import names_sample, resolve_sample
-
-if TYPE_CHECKING:
-    from tez.session import Session
+lazy from tez.session import Session
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Source:
     def changed(self, **options: object) -> Self:
         return type(self)(self.files, {**self.options, **options})
 
-    def open(self, progress: Callable[[float], None] | None = None) -> "Session":
+    def open(self, progress: Callable[[float], None] | None = None) -> Session:
         return tez.open(self.files, progress=progress, **self.options)
 
 
@@ -45,11 +44,9 @@ def dropped_file(text: str) -> Path | None:
     """The file that a pasted text names. Terminals quote a dropped path, escape it or make it a URL."""
     bare = text.strip().removeprefix("& ").strip("'\"")
     if bare.startswith("file://"):
-        from urllib.request import url2pathname  # slow to import
-
         bare = url2pathname(urlsplit(bare).path)
     try:
         paths = (Path(spelling).expanduser() for spelling in (bare, re.sub(r"\\(.)", r"\1", bare)))
         return next((path for path in paths if path.is_file()), None)
-    except (OSError, RuntimeError):  # too long for a name, or ~ before something that is no user
+    except OSError, RuntimeError:  # too long for a name, or ~ before something that is no user
         return None

@@ -9,7 +9,7 @@ import ssl
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 from urllib.parse import quote, urlsplit
 
 from pydantic import BaseModel, ValidationError
@@ -20,7 +20,6 @@ KEY, TIMEOUT = "TEZ_SERVER_KEY", "TEZ_SERVER_TIMEOUT"
 _DEFAULT_SECONDS = 120.0
 _LARGEST_REPLY, _LONGEST_MESSAGE = 4_000_000, 200
 
-Shape = TypeVar("Shape", bound=BaseModel)
 _tls = cache(ssl.create_default_context)
 
 
@@ -65,7 +64,9 @@ class Address:
             prefix,
         )
 
-    def call(self, endpoint: str, shape: type[Shape], body: dict[str, Any] | None = None) -> Shape:
+    def call[Shape: BaseModel](
+        self, endpoint: str, shape: type[Shape], body: dict[str, Any] | None = None
+    ) -> Shape:
         """A GET, or with a body a POST."""
         status, reply = self._exchange(endpoint, body)
         if status in (401, 403):
@@ -99,7 +100,7 @@ class Address:
             ) from None
         except OSError as error:
             raise TezError(f"Cannot reach the server at {self.url}: {error.strerror or error}") from None
-        except (http.client.HTTPException, UnicodeError):
+        except http.client.HTTPException, UnicodeError:
             raise self._stranger(f"no HTTP reply from {endpoint}") from None
 
     def _connection(self) -> http.client.HTTPConnection:

@@ -8,10 +8,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
+lazy from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
 from tez.errors import TezError
 from tez.planner.base import sha256
 from tez.planner.general.model import GeneralModel, Network
 from tez.resources import models_folder
+lazy from tez.planner.general.local import LocalNetwork
 
 _MAGIC = b"GGUF"
 
@@ -53,8 +56,6 @@ class GgufFile(GeneralModel):
         return sorted((each for each in noted if each and each._is_untouched), key=lambda each: each.source)
 
     def open(self) -> Network:
-        from tez.planner.general.local import LocalNetwork
-
         return LocalNetwork(self.path)
 
     def verify(self) -> None:
@@ -92,7 +93,7 @@ class GgufFile(GeneralModel):
     def _noted(cls, note: Path) -> Self | None:
         try:
             return cls(**json.loads(note.read_bytes()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return None
 
     def _keep(self) -> Self:
@@ -116,8 +117,6 @@ def _note_of(source: str) -> Path:
 
 def _download(repository: str, name: str) -> tuple[Path, str | None]:
     """The file, and the SHA-256 that the hub gives for it."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-
     if not name.lower().endswith(".gguf"):
         raise TezError(f"{name} is not a GGUF file")
     try:

@@ -40,9 +40,9 @@ class Scope:
     latest: dict[str, Field] = field(default_factory=dict)  # the last column, by what it holds
     numbers: list[Decimal] = field(default_factory=list)
     values: list[Cell] = field(default_factory=list)
-    rules: dict[str, tuple[str, "Scope"]] = field(default_factory=dict)  # the option chosen, and its scope
+    rules: dict[str, tuple[str, Scope]] = field(default_factory=dict)  # the option chosen, and its scope
 
-    def copy(self) -> "Scope":
+    def copy(self) -> Scope:
         return Scope({**self.pieces}, {**self.latest}, self.numbers, [*self.values], {**self.rules})
 
 

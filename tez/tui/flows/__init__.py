@@ -1,21 +1,19 @@
 """Commands that take a dialog or two, each written as one coroutine, and when each is offered."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tez.tui.conversation import Conversation
 from tez.tui.flows import learning, month_end, reading, saving
 from tez.tui.flows.learning import confirm_reading
 from tez.tui.flows.steps import drop_step, remove_step
-
-if TYPE_CHECKING:
-    from tez.tui.workbench import Workbench
+lazy from tez.tui.workbench import Workbench
 
 __all__ = ["FLOWS", "confirm_reading", "drop_step", "is_offered"]
 
 
 class Flow(NamedTuple):
-    run: Callable[["Workbench"], Awaitable[None]]
+    run: Callable[[Workbench], Awaitable[None]]
     applies: Callable[[Conversation], object] = lambda conversation: True
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from textual.content import Content
 
@@ -14,16 +13,14 @@ from tez.tui.dialogs import choose, confirm, prompt
 from tez.tui.flows.saving import ask_for_path
 from tez.tui.interface import current_language, plain, say
 from tez.tui.jobs import in_turn, tell
-
-if TYPE_CHECKING:
-    from tez.tui.workbench import Workbench
+lazy from tez.tui.workbench import Workbench
 
 _CASES_LISTED, _DAYS_LISTED = 500, 5
 _LIKELY, _FEW_VALUES = 4, 50
 _WAYS = ("any_column", "any_value", "any_formula", "other_word")
 
 
-async def confirm_reading(bench: "Workbench", option: Option) -> None:
+async def confirm_reading(bench: Workbench, option: Option) -> None:
     conversation = bench.conversation
     tutor, reply = Tutor(conversation.session), conversation.turn.reply
     always: bool | None = False
@@ -34,12 +31,12 @@ async def confirm_reading(bench: "Workbench", option: Option) -> None:
         bench.take_turn(lambda: conversation.take(lambda: tutor.confirm(reply, option, bool(always))))
 
 
-async def mark_right(bench: "Workbench") -> None:
+async def mark_right(bench: Workbench) -> None:
     case = await in_turn(Tutor(bench.conversation.session).mark, bench.conversation.turn.reply, True)
     tell(bench.app, say("learn.marked_right" if case else "learn.not_stored"))
 
 
-async def mark_wrong(bench: "Workbench") -> None:
+async def mark_wrong(bench: Workbench) -> None:
     """The question is then asked again, which takes the wrong result off the screen."""
     conversation = bench.conversation
     session, reply = conversation.session, conversation.turn.reply
@@ -48,7 +45,7 @@ async def mark_wrong(bench: "Workbench") -> None:
     bench.take_turn(lambda: conversation.ask_again(reply) if case else conversation.opening(), reply.question)
 
 
-async def teach(bench: "Workbench") -> None:
+async def teach(bench: Workbench) -> None:
     conversation, title = bench.conversation, say("command.teach")
     tutor, reply = Tutor(conversation.session), conversation.turn.reply
     unknown = await in_turn(tutor.suggest, reply)
@@ -72,7 +69,7 @@ async def teach(bench: "Workbench") -> None:
         bench.take_turn(lambda: conversation.ask_again(reply), reply.question)
 
 
-async def _typed_word(bench: "Workbench") -> Lesson | None:
+async def _typed_word(bench: Workbench) -> Lesson | None:
     word = await prompt(bench.app, say("command.teach"), say("learn.type_word"))
     return await _choose_lesson(bench, UnknownWord(word, (), ())) if word else None
 
@@ -84,7 +81,7 @@ def _listed(lessons: Iterable[Lesson]) -> list[tuple[str | Content, Lesson | str
     ]
 
 
-async def _choose_lesson(bench: "Workbench", unknown: UnknownWord) -> Lesson | None:
+async def _choose_lesson(bench: Workbench, unknown: UnknownWord) -> Lesson | None:
     """The likeliest meanings, then the longer ways, then every code and category for the search to find."""
     word, table = unknown.word, bench.conversation.session.table
     title, likely = say("learn.means", word=word), (*unknown.values[:_LIKELY], *unknown.columns[:_LIKELY])
@@ -115,7 +112,7 @@ async def _choose_lesson(bench: "Workbench", unknown: UnknownWord) -> Lesson | N
     return replace(lesson, op=op or "=", value=typed.removeprefix(op).strip())
 
 
-async def review_cases(bench: "Workbench") -> None:
+async def review_cases(bench: Workbench) -> None:
     tutor, title = Tutor(bench.conversation.session), say("command.cases")
     while True:
         cases, stats = await in_turn(tutor.cases, _CASES_LISTED), await in_turn(tutor.stats)

@@ -2,7 +2,6 @@
 
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tez.export.files import export_workbook
 from tez.monthend import KeyNeeded, diff, load_pack, run_pack, save_answer
@@ -12,33 +11,31 @@ from tez.tui.flows.saving import ask_for_path, save, shown_reply
 from tez.tui.interface import current_language, plain, say
 from tez.tui.jobs import in_turn, tell
 from tez.tui.start import SourceChosen
-
-if TYPE_CHECKING:
-    from tez.tui.workbench import Workbench
+lazy from tez.tui.workbench import Workbench
 
 _PACK = "monthly.pack.json"
 
 
-async def _another_file(bench: "Workbench", command: str) -> Path | None:
+async def _another_file(bench: Workbench, command: str) -> Path | None:
     return await pick_file(bench.app, say(f"command.{command}"), bench.conversation.source.folder)
 
 
-async def stack(bench: "Workbench") -> None:
+async def stack(bench: Workbench) -> None:
     source = bench.conversation.source
     if path := await _another_file(bench, "stack"):
         bench.post_message(SourceChosen(replace(source, files=(*source.files, str(path)))))
 
 
-async def look_up(bench: "Workbench") -> None:
+async def look_up(bench: Workbench) -> None:
     if path := await _another_file(bench, "look_up"):
         bench.post_message(SourceChosen(bench.conversation.source.changed(lookup=str(path), key=())))
 
 
-async def unpivot(bench: "Workbench") -> None:
+async def unpivot(bench: Workbench) -> None:
     bench.post_message(SourceChosen(bench.conversation.source.changed(unpivot=True)))
 
 
-async def compare(bench: "Workbench") -> None:
+async def compare(bench: Workbench) -> None:
     """The open table is the newer version."""
     conversation, source = bench.conversation, bench.conversation.source
     reading = {each.name: source.options[each.name] for each in fields(Reader) if each.name in source.options}
@@ -57,7 +54,7 @@ async def compare(bench: "Workbench") -> None:
         bench.work(lambda: job(older), say("top.working"))
 
 
-async def save_to_pack(bench: "Workbench") -> None:
+async def save_to_pack(bench: Workbench) -> None:
     title, answer = say("command.save_to_pack"), bench.conversation.turn.reply
     reply = shown_reply(bench) if bench.result.view == "crosstab" else answer
     name = await prompt(bench.app, title, say("month.answer_name"), reply.question)
@@ -73,7 +70,7 @@ async def save_to_pack(bench: "Workbench") -> None:
         tell(bench.app, say("month.saved", path=path, count=len(pack.answers)))
 
 
-async def run_saved_pack(bench: "Workbench") -> None:
+async def run_saved_pack(bench: Workbench) -> None:
     conversation, title = bench.conversation, say("command.run_pack")
     path = await _another_file(bench, "run_pack")
     if path is None:

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import tomlkit
 from textual.content import Content
@@ -15,12 +14,10 @@ from tez.tui.interface import say
 from tez.tui.jobs import tell
 from tez.tui.notices import asks_for_choice, is_doubt, notice_line, worded
 from tez.tui.start import SourceChosen
-
-if TYPE_CHECKING:
-    from tez.tui.workbench import Workbench
+lazy from tez.tui.workbench import Workbench
 
 
-async def review_notices(bench: "Workbench") -> None:
+async def review_notices(bench: Workbench) -> None:
     notices, title = bench.conversation.session.table.notices, say("command.notices")
     doubts = [notice for notice in notices if asks_for_choice(notice)]
     others = Content("\n").join(notice_line(notice) for notice in notices if notice not in doubts)
@@ -32,7 +29,7 @@ async def review_notices(bench: "Workbench") -> None:
         await (_settle(bench, doubt) if is_doubt(doubt) else _TAKE_OFFER[doubt.code](bench))
 
 
-async def _settle(bench: "Workbench", doubt: Notice) -> None:
+async def _settle(bench: Workbench, doubt: Notice) -> None:
     column, setting = doubt.details["column"], doubt.details["setting"]
     choices = [(_label(setting, choice), choice) for choice in json.loads(doubt.details["choices"])]
     choice = await choose(bench.app, column, choices, worded(doubt))
@@ -71,7 +68,7 @@ def _write_setting(memory: object, column: str, setting: str, choice: object) ->
     return own
 
 
-async def choose_sheet(bench: "Workbench") -> None:
+async def choose_sheet(bench: Workbench) -> None:
     choices = [*((name, name) for name in bench.conversation.sheets), (say("month.all_sheets"), "*")]
     if name := await choose(bench.app, say("command.sheet"), choices):
         bench.post_message(SourceChosen(bench.conversation.source.changed(sheets=(name,), unpivot=False)))

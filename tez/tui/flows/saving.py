@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tez.errors import TezError
 from tez.explain import text
@@ -12,19 +11,17 @@ from tez.tui.dialogs import confirm, prompt
 from tez.tui.interface import current_language, say
 from tez.tui.jobs import aside, in_turn, tell
 from tez.tui.widgets.result import sql_lines
-
-if TYPE_CHECKING:
-    from tez.tui.workbench import Workbench
+lazy from tez.tui.workbench import Workbench
 
 _MOST_COPIED_CELLS = 100_000
 
 
-def shown_reply(bench: "Workbench") -> Reply:
+def shown_reply(bench: Workbench) -> Reply:
     sheet = bench.result.grid.sheet
     return sheet.reply if sheet else bench.conversation.turn.reply
 
 
-async def ask_for_path(bench: "Workbench", title: str, body: str, name: str) -> Path | None:
+async def ask_for_path(bench: Workbench, title: str, body: str, name: str) -> Path | None:
     """A bare name goes beside the table, and one without a suffix gets that of `name`."""
     folder = bench.conversation.source.folder
     typed = await prompt(bench.app, title, f"{body}\n{say('save.folder', folder=folder)}", name)
@@ -34,7 +31,7 @@ async def ask_for_path(bench: "Workbench", title: str, body: str, name: str) -> 
     return path if path.suffix or not Path(name).suffix else path.with_suffix(Path(name).suffix)
 
 
-async def save(bench: "Workbench", title: str, body: str, name: str, write: Callable[[Path], object]) -> None:
+async def save(bench: Workbench, title: str, body: str, name: str, write: Callable[[Path], object]) -> None:
     path = await ask_for_path(bench, title, body, name)
     if path is None:
         return
@@ -50,7 +47,7 @@ async def save(bench: "Workbench", title: str, body: str, name: str, write: Call
     bench.work(job, say("save.saving", path=path.name))
 
 
-async def export(bench: "Workbench") -> None:
+async def export(bench: Workbench) -> None:
     reply, name = shown_reply(bench), say("save.name", table=bench.conversation.session.table.name)
     await save(
         bench,
@@ -61,7 +58,7 @@ async def export(bench: "Workbench") -> None:
     )
 
 
-async def copy(bench: "Workbench") -> None:
+async def copy(bench: Workbench) -> None:
     """The text selected with the mouse, or else what the result pane shows."""
     reply = shown_reply(bench)
     if selected := bench.get_selected_text() or (bench.result.view == "plan" and "\n".join(sql_lines(reply))):

@@ -1,23 +1,19 @@
 """Removing one step of the plan in force."""
 
-from typing import TYPE_CHECKING
-
 from tez.tui.dialogs import choose
 from tez.tui.edits import without_step
 from tez.tui.interface import say
-
-if TYPE_CHECKING:
-    from tez.tui.workbench import Workbench
+lazy from tez.tui.workbench import Workbench
 
 
-def drop_step(bench: "Workbench", index: int) -> None:
+def drop_step(bench: Workbench, index: int) -> None:
     conversation = bench.conversation
     if plan := conversation.turn.reply.plan:
         shorter = without_step(plan, index)
         bench.take_turn(lambda: conversation.run(shorter) if shorter.steps else conversation.opening())
 
 
-async def remove_step(bench: "Workbench") -> None:
+async def remove_step(bench: Workbench) -> None:
     turn = bench.conversation.turn
     steps = [(line, index) for index, line in enumerate(turn.reply.explanation.splitlines())]
     index = await choose(bench.app, say("command.remove_step"), steps)
