@@ -100,6 +100,29 @@ def test_a_bound_on_ranges_needs_every_range_within_it(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("question", "test", "found"),
+    [
+        ("since July 2021", "[Year] >= @2021-07", {"period_too_fine"}),
+        ("in July 2021", "[Year] = @2021-07", {"period_too_fine"}),
+        ("except July 2021", "[Year] != @2021-07", {"period_too_fine"}),
+        ("in winter 2020/21", "[Year] between @2020-12 @2021-02", {"period_too_fine"}),
+        ("last month", "[Year] = @last-month", {"period_too_fine"}),
+        ("since January 2021", "[Year] >= @2021-01", set()),
+        ("until December 2021", "[Year] <= @2021-12", set()),
+        ("from January 2020 to December 2021", "[Year] between @2020-01 @2021-12", set()),
+        ("in the last 2 years", "[Year] = @last-2-years", set()),
+        ("in Q1 2021", "[Year] = @2021 where [Quarter] = 1", set()),
+        ("in Q1 2021", "[Quarter] = 1", {"unused_literal"}),
+    ],
+)
+def test_part_of_a_year_is_not_taken_for_all_of_it_nor_for_every_year(tmp_path, question, test, found):
+    path = tmp_path / "sales.csv"
+    rows = "".join(f"{2020 + n // 4},{n % 4 + 1},{n * 7}\n" for n in range(12))
+    path.write_text("Year,Quarter,Sales\n" + rows, encoding="utf-8")
+    assert codes(review(path, f"sales {question}", f"where {test} sum [Sales]")) == found
+
+
 def test_none_is_an_answer_when_every_word_linked(staff_file):
     reply = review(staff_file, "age over 90", "where [Yosh] > 90")
     assert (reply.status, [note.code for note in reply.notes]) == ("answer", ["none_found"])

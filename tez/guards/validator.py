@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from tez.engine import PERCENT
+from tez.engine.comparisons import period_bounds
 from tez.guards.evidence import Evidence
 from tez.guards.reasons import Reason
 from tez.guards.repeats import hold_repeated_rows
@@ -80,11 +81,28 @@ def hold_period_outside(evidence: Evidence) -> Reasons:
         for value in test.scalars:
             if covered and isinstance(value, Period) and not value.recurring:
                 first, last = value.bounds(evidence.table.report_date or covered[1])
-                # A column of years cannot tell one month from the rest.
-                is_too_fine = column.role == "year" and (last - first).days < 364 and not value.is_relative
-                if last < covered[0] or first > covered[1] or is_too_fine:
+                if last < covered[0] or first > covered[1]:
                     ends = {"first": str(column.minimum)[:10], "last": str(column.maximum)[:10]}
                     yield _reason("period_outside", column=column.name, period=value.period, **ends)
+
+
+def hold_part_of_a_year(evidence: Evidence) -> Reasons:
+    """A column of years would take "since July 2021" for the whole of 2021."""
+    today = evidence.table.report_date
+    for test in evidence.comparisons:
+        if not isinstance(test.column, str) or evidence.table.column(test.column).role != "year":
+            continue
+        periods = [value for value in test.scalars if isinstance(value, Period) and not value.recurring]
+        spans = {period: period_bounds(period, today) for period in periods}
+        for period, (first, last) in spans.items():
+            cuts_at_start, cuts_at_end = test.op not in (">", "<="), test.op not in ("<", ">=")
+            if test.op == "between":
+                cuts_at_start = first == min(span[0] for span in spans.values())
+                cuts_at_end = last == max(span[1] for span in spans.values())
+            starts_year = (first.month, first.day) == (1, 1)
+            ends_year = (last.month, last.day) == (12, 31) or (period.is_relative and last == today)
+            if (cuts_at_start and not starts_year) or (cuts_at_end and not ends_year):
+                yield _reason("period_too_fine", column=test.column, period=period.period)
 
 
 def _days_covered(column: Column) -> tuple[date, date] | None:
@@ -152,6 +170,7 @@ RULES = (
     hold_doubtful_column,
     hold_column_against_itself,
     hold_period_outside,
+    hold_part_of_a_year,
     hold_balances_across_dates,
     hold_ranking_across_dates,
     hold_mixed_currencies,

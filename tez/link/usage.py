@@ -5,7 +5,7 @@ from tez.link.units import in_unit_of
 from tez.link.years import year_and_part
 from tez.plan import expressions as x
 from tez.plan.period import Period
-from tez.plan.steps import Plan
+from tez.plan.steps import Plan, walk
 from tez.table import Table
 
 
@@ -14,7 +14,7 @@ def supplies(
 ) -> bool:
     split = year_and_part(Period(period=literal.period), table) if literal.period and literal.tokens else None
     if split and isinstance(within, x.Comparison) and (within.column, value) == split[1:]:
-        return True
+        return split[0] in walk(plan)  # July alone is not July 2021
     if isinstance(value, Period):
         asked = Period(period=literal.period) if literal.period else None
         return asked == value or bool(
