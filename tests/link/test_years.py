@@ -67,3 +67,10 @@ def test_an_amount_is_not_lost_to_a_header():
     assert [each.number for each in handles.literals.values()] == [4_000_000]
     handles = handles_for("over 90 percent urban", pct_urban=[20, 50, 95])
     assert [each.number for each in handles.literals.values()] == [90]
+
+
+def test_a_range_of_months_named_backwards_does_not_wrap_round_the_year():
+    handles = handles_for("between August 2021 and June 2021", year=[2020, 2021, 2022], month=[1, 7, 12])
+    assert read_words(["where", "A", "between", "d1", "d2", "count"], handles) == parse_plan(
+        "where [year] = @2021 where [month] between @month-6 @month-8 count"
+    )

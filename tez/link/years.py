@@ -102,7 +102,9 @@ def split_period(test: object, table: Table) -> list[s.Filter]:
         return []
     if not any(column.name == test.column and column.role == "year" for column in table.columns):
         return []
-    splits = [split for value in test.scalars if (split := year_and_part(value, table))]
+    # August to June of one year is June to August; in a column of months it would wrap round the year.
+    periods = sorted(test.scalars, key=str) if test.op == "between" else test.scalars
+    splits = [split for value in periods if (split := year_and_part(value, table))]
     if len(splits) != len(test.scalars) or len({split[:2] for split in splits}) != 1:
         return []
     (year, name, cell), cells, op = splits[0], tuple(split[2] for split in splits), test.op
