@@ -102,7 +102,8 @@ def scan(text: str) -> Iterator[Piece]:
         elif quarter := _QUARTER_FIRST.match(text, piece.start):  # 4Q 2020
             piece = Piece("word", f"Q{quarter[1]}", *quarter.span())
         elif piece.start and piece.kind == "digits" and _SHORT_YEAR.match(text, piece.start - 1):
-            piece = piece._replace(tail=SHORT_YEAR)
+            # No more than its two digits: '21 500 is not 21,500.
+            piece = piece._replace(text=piece.text[:2], end=piece.start + 2, tail=SHORT_YEAR)
         elif piece.kind in ("digits", "date"):
             piece = _with_tail(piece, text)
         position = piece.end
