@@ -84,3 +84,19 @@ def test_a_season_is_its_months_only_in_a_table_of_dates():
     assert found("продажи зимой", ["date"]) == "month-12 month-2"
     assert found("sales in the summer", ["date"]) == "month-6 month-8"
     assert found("продажи зимой") == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("over 20 and under 30", "over|20|and|under|30"),
+        ("over 500 and under 2000", "over|500|and|under|2000"),
+        ("below 5 or above 10", "below|5|or|above|10"),
+        ("less than 5 or more than 10", "less than|5|or|more than|10"),
+        ("Bukhara and over 40", "bukhara|and|over|40"),
+        ("65 and over", "65|or more"),
+        ("65 and over 2020", "65|or more|2020"),
+    ],
+)
+def test_a_second_bound_is_not_the_end_of_the_first(text, expected):
+    assert "|".join(token.gloss for token in read_question(text).tokens) == expected

@@ -147,6 +147,14 @@ def _literal_token(text: str, literal: Literal, words: Sequence[Word]) -> Token:
     )
 
 
+def _opens_bound(words: Sequence[Word], first: int, after: int, literals: Sequence[Literal]) -> bool:
+    """Whether the "and under" here belongs to what follows. That of "65 and under 2020" does not."""
+    if any(word.token.key in settings("digits")["closing"]["not_before"] for word in words[after:][:1]):
+        return True
+    is_second = any(word.token.use == "operator" for word in words[:first][-3:])
+    return any(lit.first == after and (is_second or lit.moment is None) for lit in literals)
+
+
 def _phrase(
     text: str,
     words: Sequence[Word],
@@ -158,6 +166,9 @@ def _phrase(
     """The longest phrase here that spoils no number or period. "har bir" may take its "bir"."""
     found = phrases_at(words[first:], tongue)
     for length, reading in found:
+        closes = reading.tongue == "en" and reading.entry.senses[0] in settings("digits")["closing"]["senses"]
+        if closes and _opens_bound(words, first, first + length, literals):
+            continue
         touched = [lit for lit in literals if lit.first < first + length and lit.after > first]
         if all(
             lit.after - lit.first == 1 and (reading.entry.source != "subject" or lit.moment is None)
