@@ -126,6 +126,10 @@ def banded(tmp_path_factory):
         ("people aged 35 and older", ("35-49", "50+")),
         ("люди моложе 35", ("<25", "25-34")),
         ("from 25 to 49", ("25-34", "35-49")),
+        ("aged 34 or less", ("<25", "25-34")),
+        ("aged 35 or less", ()),
+        ("aged 34 and older", ()),
+        ("under 25 and from 50", ("<25", "50+")),
         ("older than 30", ()),
         ("price over 35", ()),
     ],
@@ -133,6 +137,25 @@ def banded(tmp_path_factory):
 def test_a_bound_takes_in_whole_bands(banded, question, bands):
     literals = banded.link(question).literals
     assert tuple(band for each in literals for band in each.values.get("agegrp", ())) == bands
+
+
+@pytest.mark.parametrize(
+    ("question", "values", "count"),
+    [
+        ("under 6 months", "1-3 months,3-6 months,6-12 months", 2),
+        ("under 6 years", "1-3 months,3-6 months,6-12 months", 0),
+        ("under 6", "1-3 years,3-6 months,6-11 months", 0),
+        ("over 5", "1-5 mln,5-10 mln,100-500 thousand", 0),
+        ("under 65", "18-39,40-64,18-64,65+", 0),
+    ],
+)
+def test_a_bound_takes_in_no_bands_that_overlap_or_differ_in_unit(tmp_path, question, values, count):
+    path = tmp_path / "terms.csv"
+    rows = "".join(f"{value},{n * 3.5}\n" for n, value in enumerate(values.split(",") * 3))
+    path.write_text("term,price\n" + rows, encoding="utf-8")
+    literals = Linker(open_table(path)).link(question).literals
+    bands = [each for each in literals if each.values and not each.partial]
+    assert len(bands) == count
 
 
 def test_a_superlative_hints_at_its_measure(banded):

@@ -6,7 +6,7 @@ from rapidfuzz import fuzz, process
 
 from tez.language import fold, read_label, read_question
 from tez.language.tokens import Token
-from tez.link.bands import band_literals, bands_of
+from tez.link.bands import band_literals, bands_of, is_beyond_bound
 from tez.link.constants import numbers_and_periods
 from tez.link.fields import fields_of
 from tez.link.knowledge import searches_text
@@ -59,7 +59,7 @@ class Linker:
         mentions = best_mentions([name for name in names if not any(hides(value, name) for value in whole)])
         literals = [
             *numbers_and_periods(tokens, names, self.table),
-            *value_literals(values, mentions, tokens),
+            *(each for each in value_literals(values, mentions, tokens) if not is_beyond_bound(each, tokens)),
         ]
         for name, bands in self._bands.items():
             found = list(band_literals(name, bands, tokens, mentions))
