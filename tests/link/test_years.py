@@ -1,6 +1,8 @@
 import pytest
 
 from tez.link import Linker
+from tez.memory.refill import refill
+from tez.memory.shape import shape_of
 from tez.plan.notation import parse_plan
 from tez.planner.codec import read_words, spell
 from tez.planner.handles import assign_handles
@@ -73,4 +75,19 @@ def test_a_range_of_months_named_backwards_does_not_wrap_round_the_year():
     handles = handles_for("between August 2021 and June 2021", year=[2020, 2021, 2022], month=[1, 7, 12])
     assert read_words(["where", "A", "between", "d1", "d2", "count"], handles) == parse_plan(
         "where [year] = @2021 where [month] between @month-6 @month-8 count"
+    )
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "header", "before", "after"),
+    [("July 2021", "May 2022", "month", "@month-7", "@month-5"), ("Q3 2021", "Q1 2022", "quarter", 3, 1)],
+)
+def test_a_recalled_plan_takes_the_new_year_with_the_new_month(then, now, header, before, after):
+    table = handles_for(
+        then, year=[2020, 2021, 2022], **{header: [1, 3, 12 if header == "month" else 4]}
+    ).table
+    old, new = (shape_of(Linker(table).link(question)) for question in (then, now))
+    plan = parse_plan(f"where [year] = @2021 where [{header}] = {before} count")
+    assert refill(plan, old, new, table) == parse_plan(
+        f"where [year] = @2022 where [{header}] = {after} count"
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 
 from tez.language import read_label
 from tez.language.readings import readings
@@ -96,7 +96,7 @@ def year_and_part(period: object, table: Table) -> tuple[Period, str, x.Scalar] 
     return (Period(period=found[1]), *cells[0]) if len(cells) == 1 else None
 
 
-def split_period(test: object, table: Table) -> list[s.Filter]:
+def _split_period(test: object, table: Table) -> list[s.Filter]:
     """A test of a column of years for months of one year, as two filters; for any other test, nothing."""
     if not isinstance(test, x.Comparison) or test.op not in ("=", "in", "between"):
         return []
@@ -117,15 +117,20 @@ def split_period(test: object, table: Table) -> list[s.Filter]:
     return [s.Filter(args=x.Comparison(column=test.column, op="=", value=year)), s.Filter(args=part)]
 
 
+def split_periods(plan: s.Plan, table: Table) -> s.Plan:
+    steps = (_split_period(step.args, table) or (step,) for step in plan.steps)
+    return s.Plan(steps=tuple(chain.from_iterable(steps)))
+
+
 def joined_periods(plan: s.Plan, periods: Sequence[Period], table: Table) -> s.Plan:
-    """The plan as it was before `split_period` was applied to a test for these periods."""
+    """The plan as it was before `split_periods` was applied to a test for these periods."""
     finer = [period for period in periods if year_and_part(period, table)]
     for name in (column.name for column in table.columns if column.role == "year"):
         tests = [x.Comparison(column=name, op="=", value=period) for period in finer]
         for pair in combinations(finer, 2):
             tests += [x.Comparison(column=name, op=op, value=pair) for op in ("between", "in")]
         for test in tests:
-            if (parts := split_period(test, table)) and all(part in plan.steps for part in parts):
+            if (parts := _split_period(test, table)) and all(part in plan.steps for part in parts):
                 kept = [step for step in plan.steps if step != parts[1]]
                 plan = s.Plan(steps=tuple(s.Filter(args=test) if step == parts[0] else step for step in kept))
     return plan

@@ -7,6 +7,7 @@ from tez.errors import TezError
 from tez.link import Literal
 from tez.link.units import in_unit_of
 from tez.link.usage import opposite, supplies
+from tez.link.years import joined_periods, split_periods
 from tez.memory.shape import Shape
 from tez.plan import expressions as x
 from tez.plan import steps as s
@@ -29,13 +30,15 @@ def refill(plan: s.Plan, old: Shape, new: Shape, table: Table) -> s.Plan | None:
     if old.literals.keys() != new.literals.keys():
         return None
     swaps = {literal: new.literals[key] for key, literal in old.literals.items()}
+    # July 2021 moves as one, even where its year and its month have a filter each.
+    plan = joined_periods(plan, [Period(period=each.period) for each in swaps if each.period], table)
     filler = _Filler(plan, swaps, table)
     movable = filler.movable()
     if any(literal not in movable and not _says_the_same(literal, other) for literal, other in swaps.items()):
         return None
     try:
         filled = _Filler(plan, {literal: swaps[literal] for literal in movable}, table).filled()
-        return s.Plan.of(filled.to_dict())
+        return split_periods(s.Plan.of(filled.to_dict()), table)
     except TezError, LookupError, ValueError:  # such as "top 2.5", or bands that no longer rise
         return None
 

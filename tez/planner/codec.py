@@ -1,14 +1,13 @@
 """Between the model's words, which point by handle, and plans, which name things."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 from tez.errors import TezError
 from tez.link import Literal
 from tez.link.units import in_unit_of
 from tez.link.usage import opposite, supplies
-from tez.link.years import joined_periods, split_period
+from tez.link.years import joined_periods, split_periods
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.plan.notation import parse_plan
@@ -167,8 +166,7 @@ def _told_apart(shown: s.SelectArgs, plan: s.Plan) -> s.SelectArgs:
 def _finished(node: Any, plan: s.Plan, handles: Handles) -> Any:
     """Puts numbers into their column's unit, labels bands, and completes periods and selections."""
     if isinstance(node, s.Plan):
-        steps = (split_period(step.args, handles.table) or (step,) for step in node.steps)
-        return s.Plan(steps=tuple(chain.from_iterable(steps)))
+        return split_periods(node, handles.table)
     if isinstance(node, s.SelectArgs):
         return _told_apart(node, plan)
     if not isinstance(node, x.Comparison | x.Bands):
