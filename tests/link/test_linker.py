@@ -128,6 +128,7 @@ def banded(tmp_path_factory):
         ("from 25 to 49", ("25-34", "35-49")),
         ("aged 34 or less", ("<25", "25-34")),
         ("aged 35 or less", ()),
+        ("aged under 34", ()),
         ("aged 34 and older", ()),
         ("under 25 and from 50", ("<25", "50+")),
         ("older than 30", ()),

@@ -68,6 +68,9 @@ def band_literals(
             meant = _above(bands, number) if side == "above" else _below(bands, number)
             if _takes_in_number(tokens, index) and not any(each.low <= number <= each.high for each in meant):
                 continue  # "35 or less" is more than 18-24 and 25-34
+            ends_a_band = number in {band.high for band in meant} - {band.low for band in bands}
+            if side == "below" and ends_a_band and not _takes_in_number(tokens, index):
+                continue  # and "under 34" is less
         else:
             continue
         units = {band.unit for band in bands} | {unit_of(token) for token in tokens[max(span) + 1 :][:1]}
