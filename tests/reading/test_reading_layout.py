@@ -95,6 +95,12 @@ def test_totals_and_notes_under_the_table_are_left_out(read, below):
     assert not opened.doubts and "total_differs" not in opened.codes
 
 
+def test_last_rows_with_a_gap_and_a_code_in_letters_are_data(read):
+    rows = "".join(f"Part {number},{1150 + number % 2},{number},5,2\n" for number in range(300))
+    opened = read(f"Name,Socket,Price,Cache,Cores\n{rows}Odd part,PCIe x16,7,,4\nLast part,PCIe x16,8,,4\n")
+    assert opened["Price"][-3:] == [299, 7, 8]
+
+
 def test_a_total_above_its_rows_is_left_out(read):
     assert read(f"{HEADER}Всего;5943;86\nв том числе:;;\n{REGIONS}")["Summa"] == AMOUNTS
 

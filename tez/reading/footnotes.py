@@ -42,8 +42,11 @@ def _is_record(row: Row, header: Header) -> bool:
     values = sum(kind in ("number", "date") and kind_of(cell) == kind for cell, kind in pairs)
     if len(filled(row)) >= header.usual_fill and header.usual_fill > 2:
         return values > 0 or not misfits(row, header.kinds)
-    if misfits(row, header.kinds) or word_list("cells", "note").starts(next(iter(filled(row)), "")):
+    if word_list("cells", "note").starts(next(iter(filled(row)), "")):
         return False
+    if strays := misfits(row, header.kinds):
+        # A column of codes may look like numbers at the top, and have letters in it only at the end.
+        return values >= strays and len(filled(row)) >= WIDE * header.usual_fill and not _is_total(row)
     return values > 0 or len(filled(row)) >= max(WIDE * header.usual_fill, min(header.usual_fill, 2))
 
 
