@@ -78,7 +78,7 @@ def test_a_plan_that_accounts_for_the_question_is_answered(staff_file, question,
         ("pupils over 12", "sum [Pupils 5-11]", {"unused_literal"}),
         ("what is the last year covered", "max [Year]", set()),
         ("do urban have more pupils than not urban", "by [Urban] avg [Pupils 5-11]", set()),
-        ("pupils by year, not urban", "by [Year] avg [Pupils 5-11]", {"unused_negation"}),
+        ("pupils by year, not urban", "by [Year] avg [Pupils 5-11]", {"unused_negation", "unused_column"}),
     ],
 )
 def test_words_that_a_header_or_a_pair_of_groups_accounts_for(tmp_path, question, notation, found):
@@ -121,6 +121,29 @@ def test_part_of_a_year_is_not_taken_for_all_of_it_nor_for_every_year(tmp_path, 
     rows = "".join(f"{2020 + n // 4},{n % 4 + 1},{n * 7}\n" for n in range(12))
     path.write_text("Year,Quarter,Sales\n" + rows, encoding="utf-8")
     assert codes(review(path, f"sales {question}", f"where {test} sum [Sales]")) == found
+
+
+@pytest.mark.parametrize(
+    ("question", "wrong", "right"),
+    [
+        ("how many countries", "count", "distinct [country_name]"),
+        ("average pay by country", "avg [pay]", "by [country_name] avg [pay]"),
+        (
+            "pay by year since 2021",
+            "where [year] >= @2021 avg [pay]",
+            "where [year] >= @2021 by [year] avg [pay]",
+        ),
+        ("average pay of married", "avg [pay]", "where [married] = 1 avg [pay]"),
+        ("средняя зарплата по ремёслам", "avg [pay]", None),
+        ("delete rows with pay over 6", "where [pay] > 6", None),
+    ],
+)
+def test_a_plan_that_passes_over_part_of_the_question_is_held(tmp_path, question, wrong, right):
+    path = tmp_path / "pay.csv"
+    rows = "Chad,2020,1,5\nChad,2021,0,6\nChad,2021,0,4\nPeru,2021,1,7\nPeru,2022,0,8\nPeru,2022,1,9\n"
+    path.write_text(f"country_name,year,married,pay\n{rows}", encoding="utf-8")
+    assert review(path, question, wrong).status == "confirm"
+    assert right is None or review(path, question, right).status == "answer"
 
 
 def test_none_is_an_answer_when_every_word_linked(staff_file):

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 
 from tez.guards.evidence import Evidence
+from tez.guards.mentions import hold_uncounted_kinds, hold_unknown_key, hold_unused_flag, hold_unused_key
 from tez.guards.negations import hold_unasked_exclusion, hold_unused_negation
 from tez.guards.reasons import Reason
 from tez.guards.snapshots import hold_count_across_dates
 from tez.guards.units import hold_other_currency, hold_other_duration
 from tez.link import Links
-from tez.link.knowledge import demands, is_grouped_by, listed
+from tez.link.knowledge import demands, listed
 from tez.link.links import is_negation
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.plan.spelling import Speller
 
 Reasons = Iterator[Reason]
-_KEY_ROLES = ("category", "code")
 
 
 def _reason(code: str, **details: str) -> Reason:
@@ -94,27 +94,6 @@ def _is_foreign(index: int, evidence: Evidence, links: Links) -> bool:
     return links.is_name(index) and not is_currency
 
 
-def hold_unused_column(evidence: Evidence, links: Links) -> Reasons:
-    """A column named beside "by" or "each" asks for a row for each of its values."""
-    totals = [step.args for step in evidence.plan.steps if isinstance(step, s.GroupAndTotal)]
-    roles = {field.name: field.column.role for field in links.fields}
-    # A condition on the column is not enough, unless it picks values: "for the Nukus branch".
-    excluded = {test.column for test in evidence.comparisons if test.op in ("!=", "not_in")}
-    served = (evidence.columns - excluded) | set(s.columns_used(tuple(totals)))
-    explained = [m.tokens for m in links.mentions if m.column in served] + [
-        each.tokens for each in evidence.used_literals
-    ]
-    for mention in links.mentions if totals else ():
-        if (
-            not mention.is_sure
-            or roles[mention.column] not in _KEY_ROLES
-            or any(mention.tokens & span for span in explained)
-        ):
-            continue
-        if is_grouped_by(links.phrase, min(mention.tokens), max(mention.tokens)):
-            yield _reason("unused_column", text=links.text_of(mention.tokens), column=mention.column)
-
-
 def hold_reversed_arithmetic(evidence: Evidence, links: Links) -> Reasons:
     """In "the ratio of A to B" and "A minus B", A comes first in all four languages."""
     cue = next((token for token in links.phrase.tokens if token.gloss in listed("ordered_arithmetic")), None)
@@ -154,7 +133,10 @@ RULES = (
     hold_unused_literal,
     hold_dropped_band,
     hold_unused_negation,
-    hold_unused_column,
+    hold_unused_key,
+    hold_unknown_key,
+    hold_uncounted_kinds,
+    hold_unused_flag,
     hold_unmet_operator,
     hold_reversed_arithmetic,
     hold_unasked_exclusion,

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from tez.language.tokens import Phrase, Token
 from tez.resources import resource
@@ -22,10 +22,12 @@ def searches_text(tokens: Iterable[Token]) -> bool:
     )
 
 
-def is_grouped_by(phrase: Phrase, first: int, last: int) -> bool:
-    """Whether the words from `first` to `last` stand where a grouping's key does."""
-    places = _data()["grouping"][phrase.language[:2]]
-    before, after = phrase.tokens[:first][-1:], phrase.tokens[last + 1 :][:1]
+def stands_as(
+    part: Literal["grouping", "breakdown", "counted"], phrase: Phrase, words: frozenset[int]
+) -> bool:
+    """Whether these words stand where a grouping's key does, or the thing that is counted."""
+    places = _data()[part][phrase.language[:2]]
+    before, after = phrase.tokens[: min(words)][-1:], phrase.tokens[max(words) + 1 :][:1]
     return any(
         token.gloss in places[side] for side, near in (("before", before), ("after", after)) for token in near
     )

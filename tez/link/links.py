@@ -80,7 +80,7 @@ def looks_like_name(tokens: tuple[Token, ...], index: int) -> bool:
     token = tokens[index]
     if token.kind != "word" or token.use != "content":
         return False
-    if index and tokens[index - 1].kind == "number" and token.known and not token.text.istitle():
+    if index and tokens[index - 1].kind == "number" and not token.text.istitle():
         return False  # a unit: 5 mln so'm, 200 USD
     is_ordinary = token.known and town_senses().isdisjoint(token.senses[:1])
     # A full stop or a question mark is no token, and shows only as a wider gap.
