@@ -41,6 +41,7 @@ def codes(reply):
         ("how many have a share above 1%", "count", "unused_literal"),
         ("salary over 5000 dollars", f"where {PAY} > 5000", "unused_literal"),
         ("average salary by department", f"avg {PAY}", "unused_column"),
+        ("average salary", "avg [Yosh]", "unused_column"),
         ("salary in Termez", f"avg {PAY}", "unknown_word"),
         ("salary in Tashkent", f'where [Shahar] = "Toshkent shahri" avg {PAY}', "ambiguous_value"),
         ("how many men", "where [JINS] = 1 count", "unknown_code"),

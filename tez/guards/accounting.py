@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 
 from tez.guards.evidence import Evidence
-from tez.guards.mentions import hold_uncounted_kinds, hold_unknown_key, hold_unused_flag, hold_unused_key
+from tez.guards.mentions import (
+    hold_swapped_number,
+    hold_uncounted_kinds,
+    hold_unknown_key,
+    hold_unused_flag,
+    hold_unused_key,
+)
 from tez.guards.negations import hold_unasked_exclusion, hold_unused_negation
 from tez.guards.reasons import Reason
 from tez.guards.snapshots import hold_count_across_dates
@@ -137,6 +143,7 @@ RULES = (
     hold_unknown_key,
     hold_uncounted_kinds,
     hold_unused_flag,
+    hold_swapped_number,
     hold_unmet_operator,
     hold_reversed_arithmetic,
     hold_unasked_exclusion,

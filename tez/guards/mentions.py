@@ -11,6 +11,7 @@ from tez.plan import expressions as x
 from tez.plan import steps as s
 
 _KEY_ROLES = ("category", "code", "flag", "year", "month", "date")
+_QUANTITY_ROLES = ("amount", "balance", "rate")
 
 
 def _unused(mention: Mention, links: Links) -> Reason:
@@ -71,6 +72,19 @@ def hold_unused_flag(evidence: Evidence, links: Links) -> Iterator[Reason]:
     flags = {column.name for column in evidence.table.columns if column.flag}
     for mention in _passed_over(evidence, links, evidence.columns):
         if mention.is_sure and mention.column in flags:
+            yield _unused(mention, links)
+
+
+def hold_swapped_number(evidence: Evidence, links: Links) -> Iterator[Reason]:
+    """The plan takes a column of numbers that no word names, and passes over one that is named."""
+    numbers = {field.name for field in links.fields if field.column.role in _QUANTITY_ROLES}
+    named = {mention.column for mention in links.mentions} | set(s.columns_used(evidence.previous))
+    named |= {name for literal in evidence.used_literals for name in (*literal.values, *literal.terms)}
+    is_formula = any(field.definition and field.name in evidence.columns for field in links.fields)
+    if evidence.columns & numbers <= named or is_formula:
+        return
+    for mention in _passed_over(evidence, links, evidence.columns):
+        if mention.score == 1 and mention.column in numbers:
             yield _unused(mention, links)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events, on
-from textual.actions import ActionParseResult, SkipAction
+from textual.actions import SkipAction
 from textual.app import App
 from textual.binding import BindingType
 from textual.command import CommandPalette, Provider
@@ -86,7 +86,7 @@ class TezApp(App[None]):
 
     async def run_action(
         self,
-        action: str | ActionParseResult,
+        action: str | tuple[str, str, tuple[object, ...]],
         default_namespace: DOMNode | None = None,
         namespaces: Mapping[str, DOMNode] | None = None,
     ) -> bool:
