@@ -15,9 +15,9 @@ import gguf
 import llama_cpp
 import ml_dtypes  # noqa: F401  (teaches numpy bfloat16)
 import numpy as np
-from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 
+from tez.planner.hub import download
 from tez.planner.runtime import thread_count
 from tez.resources import models_folder
 
@@ -28,7 +28,7 @@ def stock_model(size: str = "1.7B", quantisation: str = "Q4_K_M") -> Path:
     name = f"SmolLM2-{size}-Instruct"
     target = models_folder() / "stock" / f"{name}-{quantisation}.gguf"
     if not target.is_file():
-        downloaded = [Path(hf_hub_download(f"HuggingFaceTB/{name}", file)) for file in _FILES]
+        downloaded = [download(f"HuggingFaceTB/{name}", file, "main")[0] for file in _FILES]
         target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=target.parent) as scratch:
             _convert(downloaded[0].parent, Path(scratch, "whole.gguf"))

@@ -3,9 +3,8 @@
 import hashlib
 from pathlib import Path
 
-lazy from huggingface_hub import hf_hub_download
-
 from tez.errors import TezError
+from tez.planner.hub import download
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
@@ -35,11 +34,7 @@ def sha256(path: Path) -> str:
 
 def fetch(name: str) -> Path:
     """One of the base model's files, downloaded unless it is already in the hub's cache."""
-    try:
-        path = Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
-    except Exception as error:  # the hub's client passes on the errors of several transports
-        cause = str(error).partition("\n")[0]
-        raise TezError(f"Cannot download {name} of {REPOSITORY}: {cause}") from error
+    path, _ = download(REPOSITORY, name, REVISION)
     if sha256(path) != SHA256[name]:
         raise TezError(f"{path} is damaged (its SHA-256 is wrong): delete it and run `tez model pull`")
     return path

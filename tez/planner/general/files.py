@@ -8,11 +8,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-lazy from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-
 from tez.errors import TezError
 from tez.planner.base import sha256
 from tez.planner.general.model import GeneralModel, Network
+from tez.planner.hub import download
 from tez.resources import models_folder
 lazy from tez.planner.general.local import LocalNetwork
 
@@ -119,9 +118,4 @@ def _download(repository: str, name: str) -> tuple[Path, str | None]:
     """The file, and the SHA-256 that the hub gives for it."""
     if not name.lower().endswith(".gguf"):
         raise TezError(f"{name} is not a GGUF file")
-    try:
-        published = get_hf_file_metadata(hf_hub_url(repository, name))
-        return Path(hf_hub_download(repository, name, revision=published.commit_hash)), published.etag
-    except Exception as error:  # the hub's client passes on the errors of several transports
-        cause = str(error).strip().partition("\n")[0]
-        raise TezError(f"Cannot download {name} of {repository}: {cause}") from error
+    return download(repository, name)
