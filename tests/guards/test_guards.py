@@ -147,6 +147,12 @@ def test_a_plan_that_passes_over_part_of_the_question_is_held(tmp_path, question
     assert right is None or review(path, question, right).status == "answer"
 
 
+def test_a_number_that_only_ends_a_header_must_have_its_effect(tmp_path):
+    path = tmp_path / "people.csv"
+    path.write_text("country_code_3,people\nUZB,5\nKAZ,7\nTJK,2\nKGZ,1\n", encoding="utf-8")
+    assert "unused_literal" in codes(review(path, "3 countries with most people", "top [people]"))
+
+
 def test_none_is_an_answer_when_every_word_linked(staff_file):
     reply = review(staff_file, "age over 90", "where [Yosh] > 90")
     assert (reply.status, [note.code for note in reply.notes]) == ("answer", ["none_found"])

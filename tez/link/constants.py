@@ -75,6 +75,8 @@ def _is_in_header(
     if token.period is None:
         if token.multiplied or token.percent:  # of "4 million viewers" only the million is the header's
             matches = [name for name in matches if f"{token.number:f}"[0] in name.owner]
+        # "3 countries" is not part of country_code_3.
+        matches = [name for name in matches if name.complete or not name.owner.endswith(token.key)]
         return any(index + 1 in name.tokens and name.together for name in matches)
     if token.number and (not has_dates or (token.kind == "number" and not is_year)):
         return bool(matches) and not is_bound
