@@ -1,5 +1,6 @@
 """Ask a table a question in Uzbek, Russian or English."""
 
+# Lazy, so that `tez --help` does not wait for DuckDB.
 from tez.errors import TezError
 lazy from tez.opening import open
 lazy from tez.plan.steps import Plan

@@ -58,15 +58,14 @@ def hold_dropped_band(evidence: Evidence, links: Links) -> Reasons:
 
 def _is_covered(values: dict[str, tuple[str | int | float, ...]], evidence: Evidence) -> bool:
     """Whether naming the value says nothing more: it is the column's only one, or one of two groups shown."""
-    groupings = [step.args for step in evidence.plan.steps if isinstance(step, s.GroupAndTotal)]
-    keys = {key for grouping in groupings for key in grouping.group_by}
     named = dict.fromkeys(values, 0)
     for literal in evidence.links.literals if evidence.links else ():
         for name in named.keys() & literal.values.keys():
             named[name] += 1
     distinct = {name: evidence.table.column(name).distinct for name in values}
     return any(
-        distinct[name] == 1 or (name in keys and count >= distinct[name]) for name, count in named.items()
+        distinct[name] == 1 or (name in evidence.group_keys and count >= distinct[name])
+        for name, count in named.items()
     )
 
 

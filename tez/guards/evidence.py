@@ -35,6 +35,14 @@ class Evidence:
         return [node for node in s.walk(self.plan) if isinstance(node, x.Comparison)]
 
     @cached_property
+    def groupings(self) -> list[s.GroupArgs]:
+        return [step.args for step in self.plan.steps if isinstance(step, s.GroupAndTotal)]
+
+    @cached_property
+    def group_keys(self) -> list[x.Key]:
+        return [key for grouping in self.groupings for key in grouping.group_by]
+
+    @cached_property
     def columns(self) -> set[str]:
         """The columns that the plan uses, with the glossary's measures and bands that it is made of."""
         nodes = list(s.walk(self.plan))
@@ -60,9 +68,11 @@ class Evidence:
 
     @cached_property
     def used_tokens(self) -> set[int]:
-        mentions = [
-            each for each in (self.links.mentions if self.links else ()) if each.column in self.columns
-        ]
+        return self.tokens_taken_by(self.columns)
+
+    def tokens_taken_by(self, columns: set[str]) -> set[int]:
+        """The words that name these columns, and those of the literals used."""
+        mentions = [each for each in (self.links.mentions if self.links else ()) if each.column in columns]
         return {index for links in (mentions, self.used_literals) for link in links for index in link.tokens}
 
     @cached_property

@@ -17,11 +17,8 @@ _NEGATING = (*_EXCLUDING, "empty", "not_empty", "<=", ">=", "<")
 
 def hold_unused_negation(evidence: Evidence, links: Links) -> Iterator[Reason]:
     is_negated = any(test.op in _NEGATING or _is_no(test, evidence) for test in evidence.comparisons)
-    keys = [
-        key for step in evidence.plan.steps if isinstance(step, s.GroupAndTotal) for key in step.args.group_by
-    ]
     # "With and without" asks for both groups.
-    flags = {key for key in keys if isinstance(key, str) and evidence.table.column(key).flag}
+    flags = {key for key in evidence.group_keys if isinstance(key, str) and evidence.table.column(key).flag}
     is_paired = any(token.gloss in listed("pairing") for token in links.phrase.tokens)
     is_named_twice = sum(mention.column in flags for mention in links.mentions) > len(flags)
     is_negated |= bool(flags) and (is_paired or is_named_twice)

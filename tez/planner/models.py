@@ -9,7 +9,7 @@ lazy from tez.planner.general.files import GgufFile
 lazy from tez.planner.general.model import GeneralModel
 lazy from tez.planner.general.server import served_model
 
-type Model = "Adapter | GeneralModel"
+type Model = Adapter | GeneralModel
 
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
 _HUB_FILE = re.compile(r"(\w[\w.-]*/\w[\w.-]*):(.+)", re.ASCII)

@@ -23,7 +23,7 @@ from tez.training.stored import load_examples
 
 # A source's share of the rows is its weight times the square root of its size.
 SOURCE_WEIGHTS = {"written": 1.4, "generated": 0.6, "corpora": 0.7}
-_ROWS_A_CPU_PASS = 2  # what fits a core's cache
+_ROWS_A_CPU_PASS = 2
 _WARM_UP, _DECAYING_SHARE = 30, 0.55
 _SAVE_EVERY = _REPORT_EVERY = 25
 
@@ -80,9 +80,7 @@ def _save(network: Network, optimiser: torch.optim.Optimizer, step: int, folder:
 @click.option(
     "--rows", "rows_a_step", default=8, show_default=True, help="In a step; each has about 11 questions."
 )
-@click.option(
-    "--dropout", default=0.0, show_default=True, help="Pays only over many passes through the data."
-)
+@click.option("--dropout", default=0.0, show_default=True, help="The share of each layer's output to drop.")
 @click.option("--rate", default=1e-3, show_default=True)
 @click.option("--start-from", type=click.Path(exists=True, path_type=Path), help="An adapter to go on from.")
 @click.option("--seed", default=0, show_default=True)
