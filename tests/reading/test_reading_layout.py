@@ -196,6 +196,19 @@ def test_a_total_not_called_one_is_doubted_and_can_be_settled(read):
     assert (denied.table.row_count, denied.doubts) == (5, {})
 
 
+@pytest.mark.parametrize("cell", ["O'zbekiston Respublikasi", "O‘ZBEKISTON \xa0respublikasi\u200b"])
+def test_a_listed_total_is_left_out_however_it_is_spelled(read, cell):
+    opened = read(
+        f"{HEADER}{cell};5943;86\n{REGIONS}", glossary='reading.Hudud.totals = ["O‘zbekiston Respublikasi"]'
+    )
+    assert (opened["Summa"], opened.doubts) == (AMOUNTS, {})
+
+
+def test_a_total_renamed_since_it_was_listed_is_doubted_again(read):
+    opened = read(f"{HEADER}Mamlakat;5943;86\n{REGIONS}", glossary='reading.Hudud.totals = ["Respublika"]')
+    assert opened.notice("hidden_totals").details["examples"] == "'Mamlakat'"
+
+
 def test_a_rounded_total_not_called_one_is_doubted(read):
     assert read("Hudud,Summa\nRespublika,7466.2\nA,1204.4\nB,977.3\nC,3310.6\nD,1973.8\n").doubts
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from tez.errors import TezError
-from tez.monthend.tables import name_key, same_named, scalar, spelling_key, title
+from tez.monthend.tables import name_key, same_named, scalar, title
 from tez.reading.notices import listed
+from tez.reading.text_columns import spelling_key
 from tez.table import Column, Table, quote_name
 from tez.table.vocabulary import word_list
 

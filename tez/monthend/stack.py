@@ -9,6 +9,7 @@ from tez.guards.repeats import shared_items_notice
 from tez.monthend import tables
 from tez.reading.header import unique_names
 from tez.reading.notices import about, counted, listed
+from tez.reading.text_columns import spelling_key
 from tez.table import Column, Glossary, Notice, Table, quote_name
 from tez.table.roles import is_stock
 from tez.table.sql import quote_text
@@ -120,7 +121,7 @@ def _unify(host: Table, column: Column) -> Iterator[Notice]:
     """Reading gave a category one spelling within each file, but not across them."""
     cell = quote_name(column.name)
     spellings = f"SELECT {cell} AS spelling, min(rowid) AS place FROM t GROUP BY 1"
-    best = f"arg_min(spelling, place) OVER (PARTITION BY {tables.spelling_key('spelling')})"
+    best = f"arg_min(spelling, place) OVER (PARTITION BY {spelling_key('spelling')})"
     changed = tables.scalar(
         host,
         f"UPDATE t SET {cell} = rivals.best "

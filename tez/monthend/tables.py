@@ -10,8 +10,7 @@ from datetime import date
 
 from tez.export.sources import FILES, table_files
 from tez.table import Column, Findings, Glossary, Notice, Table, describe, quote_name
-from tez.table.sql import quote_text
-from tez.table.vocabulary import APOSTROPHES, fold
+from tez.table.vocabulary import fold
 
 _BATCH_CELLS = 1_000_000
 
@@ -27,12 +26,6 @@ def scalar(host: Table, sql: str) -> int:
 def name_key(name: str) -> str:
     """The same for headers that differ only in case, spaces or apostrophes."""
     return "".join(fold(name).replace("_", " ").split())
-
-
-def spelling_key(sql: str) -> str:
-    """SQL for the same of a cell."""
-    plain = f"regexp_replace({sql}::VARCHAR, {quote_text(f'[{APOSTROPHES}]')}, '''', 'g')"
-    return f"lower(regexp_replace({plain}, '\\s+', ' ', 'g'))"
 
 
 def same_named(left: Table, right: Table) -> list[tuple[Column, Column]]:

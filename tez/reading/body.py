@@ -11,10 +11,11 @@ from tez.reading.header import Header, filled, find_header, named_header, unique
 from tez.reading.hidden_totals import MAX_ROWS, find_hidden_totals
 from tez.reading.notices import counted, doubt, listed
 from tez.reading.odd_rows import OddRows, find_odd_rows
+from tez.reading.text_columns import is_among
 from tez.reading.titles import title_date, title_unit
 from tez.reading.totals import confirm_totals
 from tez.reading.typed import RawColumn, TypedColumn
-from tez.reading.workspace import Workspace, text_list
+from tez.reading.workspace import Workspace
 from tez.table import ColumnReading, Findings, Glossary, Notice, quote_name
 
 BUILT = 0.9
@@ -35,10 +36,11 @@ class _Builder:
     def build(self, glossary: Glossary, defaults: ColumnReading) -> Findings:
         header = self._cut_header()
         raw = self._name_columns(header, glossary, defaults)
-        self._drop_listed_totals(raw)
+        are_totals_settled = self._drop_listed_totals(raw)
         odd = self._drop_notes(header) if self.grid.names is None else OddRows({}, [], [], {})
         columns = self._drop_totals(self._with_values(raw, header), odd)
-        self._doubt_hidden_totals(columns, odd)
+        if not are_totals_settled:
+            self._doubt_hidden_totals(columns, odd)
         self._create(columns)
         for column in columns:
             self.notices += [*column.notices, *([column.doubt] if column.doubt else [])]
@@ -131,15 +133,18 @@ class _Builder:
             kept.append(column)
         return kept
 
-    def _drop_listed_totals(self, columns: Sequence[RawColumn]) -> None:
+    def _drop_listed_totals(self, columns: Sequence[RawColumn]) -> bool:
+        """Whether the glossary settles which rows are totals. Labels that the file lacks do not."""
+        is_settled = any(column.settings.totals == () for column in columns)
         for column in columns:
             if labels := column.settings.totals:
-                wanted = text_list(label.strip().lower() for label in labels)
-                count = self._delete(f"list_contains({wanted}, lower(trim({column.cell})))")
+                count = self._delete(is_among(column.cell, labels))
                 message = (
                     f"Left out {counted(count, 'row')} that the glossary calls totals: {listed(labels)}."
                 )
                 self._tell("totals_skipped", message, count=str(count), examples=listed(labels))
+                is_settled |= count > 0
+        return is_settled
 
     def _drop_notes(self, header: Header) -> OddRows:
         odd = find_odd_rows(self.workspace, header, self.row_count, self.grid.is_sheet or bool(header.titles))
@@ -182,11 +187,7 @@ class _Builder:
 
     def _doubt_hidden_totals(self, columns: Sequence[TypedColumn], odd: OddRows) -> None:
         labels = [column for column in columns if column.kind == "text"]
-        if (
-            not labels
-            or not summable(columns)
-            or any(each.raw.settings.totals is not None for each in labels)
-        ):
+        if not labels or not summable(columns):
             return
         found = None
         if self.row_count <= MAX_ROWS:

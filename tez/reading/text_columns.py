@@ -1,5 +1,7 @@
 """Trims a column of text, and gives one spelling to values that differ only in case, apostrophe or spaces."""
 
+from collections.abc import Iterable
+
 from tez.reading.notices import about, counted, listed
 from tez.reading.typed import RawColumn, TypedColumn, missing_notices
 from tez.reading.workspace import Workspace, text_list
@@ -21,11 +23,23 @@ def _trimmed_sql(cell: str) -> str:
     return f"nullif(nfc_normalize(replace({unwrapped}, chr(160), ' ')), '')"
 
 
+def spelling_key(text: str) -> str:
+    """SQL that is equal for texts that differ only in case, the shape of an apostrophe or repeated spaces."""
+    one_apostrophe = f"regexp_replace({text}::VARCHAR, {quote_text(f'[{APOSTROPHES}]')}, '''', 'g')"
+    return f"lower(regexp_replace({one_apostrophe}, '{_SPACE}+', ' ', 'g'))"
+
+
+def is_among(cell: str, labels: Iterable[str]) -> str:
+    """SQL for whether a cell of the grid is one of the labels, however either is spelled."""
+    wanted = f"SELECT {spelling_key(_trimmed_sql('label'))} FROM unnest({text_list(labels)}) labels(label)"
+    spellings = f"SELECT DISTINCT {cell} AS spelling FROM grid"
+    key = spelling_key(_trimmed_sql("spelling"))
+    return f"{cell} IN (FROM ({spellings}) WHERE {key} IN ({wanted}))"
+
+
 def type_text(workspace: Workspace, column: RawColumn) -> TypedColumn:
     errors = text_list(data_file("cells")["errors"])
-    one_apostrophe = f"regexp_replace(trimmed, {quote_text(f'[{APOSTROPHES}]')}, '''', 'g')"
-    one_space = f"regexp_replace({one_apostrophe}, '{_SPACE}+', ' ', 'g')"
-    key = f"lower(CASE WHEN is_irregular THEN {one_space} ELSE cell END)"
+    key = f"CASE WHEN is_irregular THEN {spelling_key('trimmed')} ELSE lower(cell) END"
     if names_identifier(column.name):
         key = (
             f"CASE WHEN regexp_matches(cell, '[0-9]') THEN trimmed ELSE {key} END"  # 7aB and 7Ab are two keys
