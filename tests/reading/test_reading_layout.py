@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from tez.errors import TezError
-from tez.reading import odd_rows
+from tez.reading import hidden_totals, odd_rows
 
 REGIONS = "Andijon;1204;17\nBuxoro;977;21\nJizzax;3310;8\nNavoiy;452;40\n"
 AMOUNTS = [1204, 977, 3310, 452]
@@ -207,6 +207,24 @@ def test_a_listed_total_is_left_out_however_it_is_spelled(read, cell):
 def test_a_total_renamed_since_it_was_listed_is_doubted_again(read):
     opened = read(f"{HEADER}Mamlakat;5943;86\n{REGIONS}", glossary='reading.Hudud.totals = ["Respublika"]')
     assert opened.notice("hidden_totals").details["examples"] == "'Mamlakat'"
+
+
+@pytest.mark.parametrize(
+    ("rows", "label"),
+    [
+        (f"Respublika;5943;86\n{REGIONS}", "Respublika"),
+        (f"{REGIONS}Respublika;11886;172\n{REGIONS}", "Respublika"),
+        (f"{REGIONS}Respublika;5943;86\n" * 3 + "Xiva;0;0\n", "Respublika"),
+        (f"{REGIONS}Xiva;-4706;-49\nRespublika;1237;37\n", "Respublika"),
+        (f"{REGIONS}Respublika;5900;80\n", None),
+    ],
+    ids=["first", "in the middle", "for each date", "smaller than its parts", "only large"],
+)
+def test_a_total_not_called_one_is_doubted_in_a_long_table(read, monkeypatch, rows, label):
+    monkeypatch.setattr(hidden_totals, "_SEARCHED_WHOLE", 2)
+    notices = read(HEADER + rows).table.notices
+    found = [notice.details["examples"] for notice in notices if notice.code == "hidden_totals"]
+    assert found == ([repr(label)] if label else [])
 
 
 def test_a_rounded_total_not_called_one_is_doubted(read):

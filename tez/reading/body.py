@@ -8,7 +8,7 @@ from tez.reading.columns import type_columns
 from tez.reading.figures import Figures, summable
 from tez.reading.grid import HEAD_ROWS, Grid, all_empty, fetch_rows, row_numbers
 from tez.reading.header import Header, filled, find_header, named_header, unique_names
-from tez.reading.hidden_totals import MAX_ROWS, find_hidden_totals
+from tez.reading.hidden_totals import find_hidden_totals
 from tez.reading.notices import counted, doubt, listed
 from tez.reading.odd_rows import OddRows, find_odd_rows
 from tez.reading.text_columns import is_among
@@ -39,9 +39,9 @@ class _Builder:
         are_totals_settled = self._drop_listed_totals(raw)
         odd = self._drop_notes(header) if self.grid.names is None else OddRows({}, [], [], {})
         columns = self._drop_totals(self._with_values(raw, header), odd)
+        self._create(columns)
         if not are_totals_settled:
             self._doubt_hidden_totals(columns, odd)
-        self._create(columns)
         for column in columns:
             self.notices += [*column.notices, *([column.doubt] if column.doubt else [])]
         unit, day = title_unit(header.titles), title_date(header.titles)
@@ -174,7 +174,7 @@ class _Builder:
             return columns
         totals = [suspect for suspect in suspects if suspect.has_gaps and suspect.label]
         if summable(columns):
-            figures = Figures(self.workspace, columns, self.row_count)
+            figures = Figures(self.workspace, "grid", columns, self.row_count)
             totals, notices = confirm_totals(figures, suspects, list(odd.parts), self.grid.first_line)
             self.notices += notices
         elif totals:
@@ -186,16 +186,10 @@ class _Builder:
         return columns if len(totals) == len(suspects) else self._type(raw)
 
     def _doubt_hidden_totals(self, columns: Sequence[TypedColumn], odd: OddRows) -> None:
-        labels = [column for column in columns if column.kind == "text"]
-        if not labels or not summable(columns):
+        if not summable(columns) or all(column.kind != "text" for column in columns):
             return
-        found = None
-        if self.row_count <= MAX_ROWS:
-            found = find_hidden_totals(
-                self.workspace, Figures(self.workspace, columns, self.row_count), labels
-            )
-        if found:
-            name, texts = found[0].raw.name, found[1]
+        if found := find_hidden_totals(self.workspace, columns, self.row_count):
+            name, texts = found
             cause = f"the numbers of {listed(texts)} are the sum of other rows, which would be counted twice"
         elif odd.parts:
             index, texts = next(iter(odd.parts.values()))[0], [text for _, text in odd.parts.values()]

@@ -23,16 +23,37 @@ def summable(columns: Sequence[TypedColumn]) -> list[TypedColumn]:
     return [each for each in numbers if each.unit != "%" and may_add_up(each.raw.name)] or numbers
 
 
-class Figures:
-    """`values` has a row for each row of the grid, and NaN for an empty cell."""
+class Tolerance:
+    """The columns in which totals are checked, and how closely they must agree."""
 
-    def __init__(self, workspace: Workspace, columns: Sequence[TypedColumn], row_count: int) -> None:
-        self.columns = summable(columns)[: max(1, min(_MAX_COLUMNS, _MAX_CELLS // row_count))]
+    def __init__(self, columns: Sequence[TypedColumn], most: int = _MAX_COLUMNS) -> None:
+        self.columns = summable(columns)[:most]
+        self.last_digit: Floats = np.array([10.0**-column.decimals for column in self.columns])
+
+    def slack(self, total: Floats, rows: int) -> Floats:
+        """How far a total may be from the sum of its rows when each was rounded separately."""
+        rounding = self.last_digit * np.floor(np.sqrt(max(rows, 1)))
+        slack: Floats = np.minimum(rounding, np.abs(total) / 500) + np.abs(total) * _FLOAT_NOISE
+        return slack
+
+    def agree(self, total: Floats, sums: Floats, rows: int) -> NDArray[np.bool_]:
+        """For each column, whether a total other than zero is the sum."""
+        agreed: NDArray[np.bool_] = (np.abs(total - sums) <= self.slack(total, rows) * 1.01) & (total != 0)
+        return agreed
+
+
+class Figures(Tolerance):
+    """`values` has a row for each row of the relation, and NaN for an empty cell."""
+
+    def __init__(
+        self, workspace: Workspace, relation: str, columns: Sequence[TypedColumn], row_count: int
+    ) -> None:
+        super().__init__(columns, max(1, min(_MAX_COLUMNS, _MAX_CELLS // row_count)))
         cells = "".join(f", coalesce({column.sql}::DOUBLE, 'nan'::DOUBLE)" for column in self.columns)
-        lines, *values = workspace.connection.execute(f"SELECT rowid{cells} FROM grid").fetchnumpy().values()
+        found = workspace.connection.execute(f"SELECT rowid{cells} FROM {relation}")
+        lines, *values = found.fetchnumpy().values()
         self.lines: NDArray[np.int64] = np.asarray(lines)
         self.values: Floats = np.column_stack([np.asarray(column) for column in values])
-        self.last_digit: Floats = np.array([10.0**-column.decimals for column in self.columns])
 
     def position(self, line: int) -> int:
         return int(np.searchsorted(self.lines, line))
@@ -45,14 +66,3 @@ class Figures:
 
     def without(self, lines: Collection[int]) -> NDArray[np.bool_]:
         return ~np.isin(self.lines, list(lines))
-
-    def slack(self, total: Floats, rows: int) -> Floats:
-        """How far a total may be from the sum of its rows when each was rounded separately."""
-        rounding = self.last_digit * np.floor(np.sqrt(max(rows, 1)))
-        slack: Floats = np.minimum(rounding, np.abs(total) / 500) + np.abs(total) * _FLOAT_NOISE
-        return slack
-
-    def agree(self, total: Floats, sums: Floats, rows: int) -> NDArray[np.bool_]:
-        """For each column, whether a total other than zero is the sum."""
-        agreed: NDArray[np.bool_] = (np.abs(total - sums) <= self.slack(total, rows) * 1.01) & (total != 0)
-        return agreed
