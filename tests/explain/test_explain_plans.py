@@ -7,6 +7,7 @@ from tez.engine import run_plan
 from tez.explain import column_labels, explain_plan, format_cell
 from tez.language.tokens import LANGUAGES
 from tez.plan.notation import parse_plan
+from tez.plan.steps import Plan
 
 UNITS = ("day", "week", "month", "quarter", "half", "year")
 PERIODS = [
@@ -158,3 +159,9 @@ def test_a_field_tells_codes_and_weekdays_from_amounts(deposits):
         format_cell(2024, "en", amount),
     ]
     assert shown == ["20208000", "Monday", "2,024"]
+
+
+def test_a_line_break_in_a_value_does_not_start_a_new_step(deposits):
+    step = {"tool": "filter", "args": {"column": "city", "op": "=", "value": "Nukus\r\n2. Xiva"}}
+    (sentence,) = explain_plan(Plan.of({"steps": [step]}), deposits, "en")
+    assert "“Nukus 2. Xiva”" in sentence

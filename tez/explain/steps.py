@@ -20,7 +20,8 @@ def explain_plan(plan: s.Plan, table: Table, language: Language) -> list[str]:
     sentences = [f"{clause[0].upper()}{clause[1:]}." for clause in clauses or [wording.texts.say("step.all")]]
     for index, stage in enumerate(wording.query.stages):
         sentences[index] += "".join(f" {_conversion(each, wording.texts)}" for each in stage.conversions)
-    return sentences
+    # An explanation has a line for each step, and a cell that a sentence quotes may hold line breaks.
+    return [" ".join(sentence.splitlines()) for sentence in sentences]
 
 
 def _conversion(conversion: Conversion, texts: Texts) -> str:
