@@ -14,7 +14,6 @@ from tez.monthend.assemble import Reader
 from tez.monthend.counting import CountingSession
 from tez.monthend.unpivot import Order
 from tez.reading.dates import parse_date
-from tez.reading.text_file import text_encoding
 from tez.session import Session
 from tez.table import Glossary, Table
 
@@ -62,11 +61,8 @@ def open(
         raise TezError("There is no table to look up: name one with --with")
 
     def read(words: str | Path | Glossary | None) -> Table:
-        reader = Reader(words, names, unpivot, order, mark, day, progress)
-        with text_encoding(encoding):
-            table = (
-                reader.read(paths) if lookup is None else reader.read_with(paths, lookup, other_sheet, key)
-            )
+        reader = Reader(words, names, unpivot, order, mark, day, progress, encoding)
+        table = reader.read(paths) if lookup is None else reader.read_with(paths, lookup, other_sheet, key)
         return table.with_report_date(day) if day else table
 
     table, remembered = read_with_memory(read, glossary, memory)

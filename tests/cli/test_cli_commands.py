@@ -196,3 +196,10 @@ def test_every_command_and_option_is_documented():
         parameter.opts[0] for each in commands for parameter in each.params if parameter.opts[0][0] == "-"
     }
     assert [flag for flag in flags if f"`{flag}" not in manual] == []
+
+
+def test_diff_reads_both_files_in_the_named_encoding(cli, tmp_path):
+    for name, amount in (("old.csv", 1), ("new.csv", 3)):
+        (tmp_path / name).write_text(f"Städte,Amount\nKöln,{amount}\nBern,2\n", encoding="cp1252")
+    printed = cli("diff", "old.csv", "new.csv", "--encoding", "cp1252", "--format", "csv").stdout
+    assert "changed,Köln,Amount,1,3,2" in printed.splitlines()

@@ -14,7 +14,6 @@ from tez.cli import ANSWERED, HELD, options
 from tez.cli.arguments import files_and_questions, files_in_use
 from tez.cli.printing import Style, deliver
 from tez.cli.terminal import tell
-from tez.errors import TezError
 from tez.export import check_target
 from tez.memory import Tutor
 from tez.planner.store import Adapter
@@ -82,7 +81,5 @@ def _converse(session: Session, questions: Sequence[str], choose: int | None) ->
             tell(f"{question}: {message}")
     reply = session.ask(questions[-1])
     if choose and reply.status != "answer":
-        if choose > len(reply.options):
-            raise TezError(f"There is no reading {choose} to choose: the question has {len(reply.options)}")
-        reply = Tutor(session).confirm(reply, reply.options[choose - 1])
+        reply = Tutor(session).confirm(reply, options.chosen_reading(reply, choose))
     return replace(reply, question=" → ".join(questions)) if reply.status == "answer" else reply

@@ -113,10 +113,8 @@ def confirm(file: str, question: str, choose: int | None, always: bool, **openin
         tutor, reply = _tutor(session), session.ask(question)
         if reply.status == "answer":
             tutor.mark(reply, right=True)
-        elif choose and choose > len(reply.options):
-            raise TezError(f"There is no reading {choose} to choose: the question has {len(reply.options)}")
         elif choose:
-            reply = tutor.confirm(reply, reply.options[choose - 1], always)
+            reply = tutor.confirm(reply, options.chosen_reading(reply, choose), always)
         deliver(reply, "table", None, False)
     if reply.status != "answer":
         tell("Nothing was stored. Pick a reading with --choose.")

@@ -9,9 +9,11 @@ from typing import Any, get_args
 import click
 
 from tez.cli.terminal import progress_line, tell
+from tez.errors import TezError
 from tez.language.tokens import Language
 from tez.samples import names_sample
 lazy import tez
+lazy from tez.reply import Option, Reply
 lazy from tez.session import Session
 
 Decorator = Callable[[Any], Any]
@@ -50,6 +52,9 @@ reading_options = _together(
         help="How to read 03/04/2025 where the file leaves it open.",
     ),
     click.option("--decimal", type=click.Choice([".", ","]), help="Likewise, the decimal mark in 1,250."),
+    click.option(
+        "--encoding", metavar="NAME", help="A text file's encoding, such as cp1252. Default: guessed."
+    ),
 )
 key_option = click.option(
     "--key", multiple=True, metavar="COLUMN", help="The column that matches rows; A=B if its names differ."
@@ -59,9 +64,6 @@ table_options = _together(
     click.option("--with", "lookup", metavar="FILE", help="Add this table's columns, as VLOOKUP does."),
     click.option("--with-sheet", "lookup_sheet", metavar="NAME", help="The sheet of that table."),
     key_option,
-    click.option(
-        "--encoding", metavar="NAME", help="A text file's encoding, such as cp1252. Default: guessed."
-    ),
     click.option(
         "--report-date",
         type=click.DateTime(["%Y-%m-%d", "%d.%m.%Y"]),
@@ -98,6 +100,13 @@ output_options = _together(
     ),
     click.option("--overwrite", is_flag=True, help="Let --output replace a file."),
 )
+
+
+def chosen_reading(reply: Reply, number: int) -> Option:
+    """The one that --choose names."""
+    if number > len(reply.options):
+        raise TezError(f"There is no reading {number} to choose: the question has {len(reply.options)}")
+    return reply.options[number - 1]
 
 
 def names_table(argument: str) -> bool:

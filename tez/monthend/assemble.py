@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -32,6 +33,7 @@ class Reader:
     decimal: Literal[".", ","] | None = None
     report_date: date | None = None
     progress: Callable[[float], None] | None = None
+    encoding: str | None = None
 
     def read(self, files: Sequence[str | Path]) -> Table:
         """One file, or several stacked."""
@@ -60,11 +62,15 @@ class Reader:
         self, files: Sequence[str | Path], lookup: str | Path, sheet: str | None, key: Sequence[str]
     ) -> Table:
         # The second file is usually small, so a mistake in its name shows before the long wait.
-        other = open_table(resolve_sample(lookup), None, sheet, dates=self.dates, decimal=self.decimal)
+        other = self._open(resolve_sample(lookup), None, sheet)
         with closing(other):
             table = self.read(files)
             with closed_on_error(table):
                 return look_up(table, other, key, self._glossary(list(map(resolve_sample, files))))
+
+    @property
+    def _open(self) -> Callable[..., Table]:
+        return partial(open_table, dates=self.dates, decimal=self.decimal, encoding=self.encoding)
 
     def _sheets_of(self, path: Path) -> Sequence[str | None]:
         return (sheet_names(path) if ALL_SHEETS in self.sheets else self.sheets) or [None]
@@ -91,7 +97,7 @@ class Reader:
                 self.progress((place + done) / count)
 
         glossary = self._glossary([path, *peers])
-        table = open_table(path, glossary, sheet, day, progress, dates=self.dates, decimal=self.decimal)
+        table = self._open(path, glossary, sheet, day, progress)
         with closed_on_error(table):
             return unpivot(table, glossary, self.dates, day) if self.unpivot else table
 

@@ -19,7 +19,7 @@ from tez.reading.body import build_table
 from tez.reading.delimited import load_delimited
 from tez.reading.grid import Grid
 from tez.reading.records import load_json, load_parquet
-from tez.reading.text_file import TextFile
+from tez.reading.text_file import TextFile, encoding_named
 from tez.reading.workbook import list_sheets, load_workbook
 from tez.reading.workspace import Progress, Workspace
 from tez.table import ColumnReading, Glossary, Notice, Table, describe, glossary_beside, load_glossary
@@ -49,17 +49,20 @@ def open_table(
     *,
     dates: Literal["day first", "month first"] | None = None,
     decimal: Literal[".", ","] | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """Reads a file, or standard input for "-".
 
     `progress` is called with the share of the work done, from 0 to 1, and cancels it by raising.
     `dates` and `decimal` settle every column whose own cells leave them open.
+    Without `encoding`, a text file's is guessed.
     """
+    encoding = None if encoding is None else encoding_named(encoding)
     source = None if str(path) == STANDARD_INPUT else Path(path)
     workspace = Workspace(progress)
     try:
         with _one_line_errors(str(source or "standard input")):
-            grid = _load(workspace, _as_file(workspace, source), sheet)
+            grid = _load(workspace, _as_file(workspace, source), sheet, encoding)
         words = _glossary(source, glossary)
         with _one_line_errors(str(source or "standard input")):
             findings = build_table(workspace, grid, words, ColumnReading(dates=dates, decimal=decimal))
@@ -118,7 +121,7 @@ def _signature(path: Path) -> bytes:
         return file.read(4)
 
 
-def _load(workspace: Workspace, path: Path, sheet: str | None) -> Grid:
+def _load(workspace: Workspace, path: Path, sheet: str | None, encoding: str | None) -> Grid:
     signature = _signature(path)
     if signature in _WORKBOOK_SIGNATURES:
         return load_workbook(workspace, path, sheet)
@@ -126,13 +129,13 @@ def _load(workspace: Workspace, path: Path, sheet: str | None) -> Grid:
         raise TezError(f"it is not a workbook, so it has no sheet {sheet!r}")
     if signature == b"PAR1":
         return load_parquet(workspace, path)
-    file = TextFile(path, is_gzipped=signature.startswith(b"\x1f\x8b"))
+    file = TextFile(path, is_gzipped=signature.startswith(b"\x1f\x8b"), encoding=encoding)
     if _MARKUP.match(file.head):
         raise TezError("it is a web page, XML or PDF; open it in a spreadsheet and save it as xlsx")
     if len(_BINARY.findall(file.head, 0, 4096)) > _MAX_STRAY_CONTROLS:
         raise TezError("it is not a table in a known format; save it as xlsx or CSV UTF-8")
     grid = load_json(workspace, file) if _JSON.match(file.head) else load_delimited(workspace, file)
-    if file.is_guessed and not file.encoding.startswith("utf"):
+    if encoding is None and not file.encoding.startswith("utf"):
         message = (
             f"Read the text as {file.encoding}. If its letters look wrong, name the encoding with --encoding"
             " (cp1251 for Cyrillic, cp1252 for Western European)."

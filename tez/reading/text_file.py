@@ -4,8 +4,6 @@ import codecs
 import gzip
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 
 import charset_normalizer
@@ -19,23 +17,15 @@ from tez.reading.workspace import Workspace
 # cp1252 would take Uzbek Latin with a few Russian words, such as a total's label, for Western European.
 ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp866"]
 _LINES_PER_REPORT = 50_000
-_named: ContextVar[str | None] = ContextVar("encoding", default=None)
 
 
-@contextmanager
-def text_encoding(name: str | None) -> Iterator[None]:
-    """Every text file opened inside is read in this encoding; with None, each in the one it seems to have."""
+def encoding_named(name: str) -> str:
+    """As ENCODINGS spells it."""
     try:
-        if name is not None:
-            "a".encode(name)  # also refuses the codecs that are not for text
-            name = codecs.lookup(name).name.replace("-", "_")
+        "a".encode(name)  # also refuses the codecs that are not for text
+        return codecs.lookup(name).name.replace("-", "_")
     except (LookupError, TypeError, ValueError) as error:
         raise TezError(f"There is no text encoding {name!r}; try cp1251, cp1252, cp866 or utf-8") from error
-    token = _named.set(name)
-    try:
-        yield
-    finally:
-        _named.reset(token)
 
 
 def _decode(sample: bytes, named: str | None) -> tuple[str, str]:
@@ -52,7 +42,7 @@ def _decode(sample: bytes, named: str | None) -> tuple[str, str]:
 
 
 class TextFile:
-    def __init__(self, path: Path, is_gzipped: bool) -> None:
+    def __init__(self, path: Path, is_gzipped: bool, encoding: str | None) -> None:
         self.path = path
         self.is_gzipped = is_gzipped
         with gzip.open(path) if is_gzipped else path.open("rb") as stream:
@@ -60,8 +50,7 @@ class TextFile:
             self.is_large = len(sample) == MAX_ROW_BYTES
             while not sample[-1:].isascii() and (more := stream.read(2)):  # to the end of a character
                 sample += more
-        self.is_guessed = _named.get() is None
-        self.encoding, text = _decode(sample, _named.get())
+        self.encoding, text = _decode(sample, encoding)
         self.head = text.lstrip("\ufeff")
 
     def lines(self, workspace: Workspace) -> Iterator[str]:
