@@ -9,7 +9,7 @@ from tez.language.tokens import Language
 from tez.plan.expressions import DatePart
 from tez.table.schema import Role
 
-_UNGROUPED_ROLES = ("year", "identifier", "code")
+LABEL_ROLES = ("year", "identifier", "code")  # numbers that name something, and are not grouped
 _SIGNIFICANT_DIGITS = 4
 _MAX_EXACT_PLACES = 6
 
@@ -23,16 +23,15 @@ def format_cell(value: object, language: Language, field: Field | None = None) -
         return f"{texts.day(value.date())} {value:%H:%M:%S}"
     if isinstance(value, date):
         return texts.day(value)
-    if (
-        isinstance(value, int)
-        and field
-        and isinstance(field.source, DatePart)
-        and field.source.part == "weekday"
-    ):
+    if isinstance(value, int) and is_weekday(field):
         return texts.weekday_name(value)
     if isinstance(value, int | float | Decimal):
         return spell_number(_rounded(value), texts, field.role if field else None)
     return str(value)
+
+
+def is_weekday(field: Field | None) -> bool:
+    return field is not None and isinstance(field.source, DatePart) and field.source.part == "weekday"
 
 
 def spell_number(number: Decimal, texts: Texts, role: Role | None) -> str:
@@ -40,7 +39,7 @@ def spell_number(number: Decimal, texts: Texts, role: Role | None) -> str:
     if not number.is_finite() or (number and not -12 < number.adjusted() < 38):
         return texts.figure(str(number))
     may_be_year = role is None and abs(number) < 10_000 and number.as_tuple().exponent == 0
-    return texts.figure(f"{number:f}" if may_be_year or role in _UNGROUPED_ROLES else f"{number:,f}")
+    return texts.figure(f"{number:f}" if may_be_year or role in LABEL_ROLES else f"{number:,f}")
 
 
 def _rounded(value: int | float | Decimal) -> Decimal:

@@ -8,6 +8,7 @@ from typing import Any
 
 from tez.engine import Field
 from tez.explain import format_cell
+from tez.plan.expressions import Bands, DatePart
 from tez.reply import Reply
 
 
@@ -26,6 +27,13 @@ def exact(cell: object) -> str:
 
 def fields_of(reply: Reply) -> Sequence[Field | None]:
     return reply.outcome.fields if reply.outcome and reply.columns else [None] * len(reply.columns)
+
+
+def tells_time(field: Field) -> bool:
+    """Whether a chart may draw a line along it."""
+    if isinstance(field.source, Bands):
+        return False
+    return isinstance(field.source, DatePart) or field.role in ("date", "year", "month")
 
 
 def shown_rows(reply: Reply, rows: Iterable[tuple[Any, ...]]) -> Iterator[list[str]]:

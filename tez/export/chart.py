@@ -3,8 +3,8 @@
 from typing import Any
 
 from tez.engine import Field
-from tez.export.cells import fields_of
-from tez.plan.expressions import Bands, DatePart, Result
+from tez.export.cells import fields_of, tells_time
+from tez.plan.expressions import Result
 from tez.plan.steps import GroupAndTotal, Sort, Top
 from tez.reply import Reply
 
@@ -16,7 +16,7 @@ def add_chart(book: Any, sheet: Any, reply: Reply) -> None:
     steps = reply.plan.steps if reply.plan else ()
     if not any(isinstance(step, GroupAndTotal | Top) for step in steps) or not (series := _series(fields)):
         return
-    is_line = _is_time(fields[0]) and not any(isinstance(step, Sort | Top) for step in steps)
+    is_line = tells_time(fields[0]) and not any(isinstance(step, Sort | Top) for step in steps)
     count = len(reply.rows)
     if not 2 <= count <= (_MOST_POINTS if is_line else _MOST_BARS):
         return
@@ -50,9 +50,3 @@ def _series(fields: list[Field]) -> list[int]:
 def _axis(field: Field) -> object:
     is_count = getattr(field.definition, "aggregate", "").startswith("count")
     return field.kind, field.unit, field.role == "rate", is_count
-
-
-def _is_time(field: Field) -> bool:
-    if isinstance(field.source, Bands):
-        return False
-    return isinstance(field.source, DatePart) or field.role in ("date", "year", "month")

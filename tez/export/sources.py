@@ -21,6 +21,4 @@ def source_files(reply: Reply) -> list[Path]:
 
 def file_hash(path: Path) -> str:
     """Empty for a pipe, or a file that has gone since it was read."""
-    if not path.is_file():
-        return ""
-    return sha256(path)
+    return sha256(path) if path.is_file() else ""

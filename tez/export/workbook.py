@@ -14,16 +14,15 @@ import xlsxwriter
 from tez.engine import Field
 from tez.errors import TezError
 from tez.explain import format_cell, text
+from tez.explain.cells import LABEL_ROLES, is_weekday
 from tez.export.cells import exact, fields_of, shown_rows
 from tez.export.chart import add_chart
 from tez.export.sources import file_hash, source_files
-from tez.plan.expressions import DatePart
 from tez.reply import Reply
 
 MAX_ROWS, MAX_CELL_LENGTH, MAX_NAME_LENGTH = 1_048_575, 32_767, 31
 _EXCEL_DIGITS = 15
 _FIRST_EXCEL_DAY = date(1900, 3, 1)
-_LABEL_ROLES = ("year", "identifier", "code")
 _WIDTH_SAMPLE, _NARROWEST, _WIDEST, _WIDEST_HEADER = 500, 8, 60, 30
 # Past this, rows go to disk as they are written, and charts carry no preview of their data.
 _ROWS_IN_MEMORY = 20_000
@@ -117,14 +116,14 @@ def _for_excel(cell: object, field: Field | None, reply: Reply) -> object:
     """As text, what Excel would spoil."""
     if isinstance(cell, date):
         return exact(cell) if cell.toordinal() < _FIRST_EXCEL_DAY.toordinal() else cell
-    if field and isinstance(field.source, DatePart) and field.source.part == "weekday":
+    if is_weekday(field):
         return format_cell(cell, reply.language, field)
-    is_long_label = field and field.role in _LABEL_ROLES and len(exact(cell)) > _EXCEL_DIGITS
+    is_long_label = field and field.role in LABEL_ROLES and len(exact(cell)) > _EXCEL_DIGITS
     return exact(cell) if is_long_label else cell
 
 
 def _number_pattern(number: int | float | Decimal, field: Field | None) -> str:
-    if field and field.role in _LABEL_ROLES and isinstance(number, int):
+    if field and field.role in LABEL_ROLES and isinstance(number, int):
         return "0"
     if isinstance(number, float):
         return "General" if 0 < abs(number) < 0.1 else "#,##0.00"

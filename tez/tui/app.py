@@ -181,7 +181,6 @@ class TezApp(App[None]):
             self.preferences.remember(source.path)
 
     async def _opening_failed(self, source: Source, error: Exception) -> None:
-
         if isinstance(error, KeyNeeded):
             if key := await dialogs.choose_key(self, error.candidates):
                 self.open(source.changed(key=key))

@@ -133,5 +133,4 @@ async def choose_key(app: App[Any], candidates: Sequence[str]) -> tuple[str, ...
 
 
 async def pick_file(app: App[Any], title: str, folder: Path) -> Path | None:
-
     return await app.push_screen_wait(Picker(title, folder))

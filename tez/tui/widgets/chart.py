@@ -14,7 +14,8 @@ from textual_plotext import PlotextPlot
 
 from tez.engine import Field
 from tez.explain import format_cell
-from tez.plan.expressions import DatePart, Result
+from tez.export.cells import tells_time
+from tez.plan.expressions import Result
 from tez.tui.interface import plain, say
 from tez.tui.sheet import Sheet
 from tez.visible import visible
@@ -22,10 +23,6 @@ from tez.visible import visible
 _MOST_POINTS, _MOST_LINES, _TICKS = 2000, 6, 6
 _PALETTE = ("primary", "warning", "success", "error", "foreground", "secondary")
 _MARKERS = "•+x*o#"  # for screens without colour
-
-
-def _tells_time(field: Field) -> bool:
-    return isinstance(field.source, DatePart) or field.role in ("date", "year", "month")
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ class Shape:
         rows = sheet.reply.rows
         if len({tuple(row[at] for at in keys) for row in rows}) < sheet.count:
             return None
-        time = next((at for at in keys if _tells_time(fields[at])), None)
+        time = next((at for at in keys if tells_time(fields[at])), None)
         groups = [at for at in keys if at != time]
         is_line = (
             time is not None
