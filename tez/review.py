@@ -9,9 +9,10 @@ from tez.errors import TezError
 from tez.explain import column_labels, explain_plan
 from tez.guards.accounting import account
 from tez.guards.evidence import Evidence, unlinked_words
-from tez.guards.gate import Calibration, gate, signals_of
+from tez.guards.gate import Calibration, gate
 from tez.guards.readings import suggested_plans
 from tez.guards.reasons import GUARDS, Guard, Reason
+from tez.guards.signals import signals_of
 from tez.guards.validator import found_nothing, validate
 from tez.language.tokens import Language
 from tez.link import Linker, Links

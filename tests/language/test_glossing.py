@@ -38,7 +38,7 @@ def test_language(text, language):
         ("самых больших", "largest"),
         ("наибольшей", "largest"),
         ("ne menee", "at least"),
-        ("oyma-oy", "monthly"),
+        ("oyma-oy", "by each month"),
         ("кол-во", "count"),
         ("banklar", "banks"),
         ("страны", "countries"),

@@ -1,9 +1,12 @@
 """Holds plans that leave part of the question out, or that guessed at a name."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from tez.guards.evidence import Evidence
 from tez.guards.mentions import (
+    hold_summed_rows,
+    hold_swapped_calendar,
     hold_swapped_number,
     hold_uncounted_kinds,
     hold_unknown_key,
@@ -99,6 +102,22 @@ def _is_foreign(index: int, evidence: Evidence, links: Links) -> bool:
     return links.is_name(index) and not is_currency
 
 
+def hold_needless_bound(evidence: Evidence, links: Links) -> Reasons:
+    """Of two upper bounds on one column, one was meant as the lower."""
+    filters = [step.args for step in evidence.plan.steps if isinstance(step, s.Filter)]
+    bounds = [test for test in filters if isinstance(test, x.Comparison) and test.op[0] in "<>"]
+    for first, second in combinations(bounds, 2):
+        are_constant = not any(isinstance(test.value, x.Computed) for test in (first, second))
+        if (
+            (first.column, first.op[0]) == (second.column, second.op[0])
+            and are_constant
+            and not evidence.previous
+        ):
+            yield _reason(
+                "unused_literal", text=" ".join(links.text_of(each.tokens) for each in evidence.used_literals)
+            )
+
+
 def hold_reversed_arithmetic(evidence: Evidence, links: Links) -> Reasons:
     """In "the ratio of A to B" and "A minus B", A comes first in all four languages."""
     cue = next((token for token in links.phrase.tokens if token.gloss in listed("ordered_arithmetic")), None)
@@ -141,8 +160,11 @@ RULES = (
     hold_unused_key,
     hold_unknown_key,
     hold_uncounted_kinds,
+    hold_summed_rows,
     hold_unused_flag,
     hold_swapped_number,
+    hold_swapped_calendar,
+    hold_needless_bound,
     hold_unmet_operator,
     hold_reversed_arithmetic,
     hold_unasked_exclusion,

@@ -58,6 +58,37 @@ def hold_uncounted_kinds(evidence: Evidence, links: Links) -> Iterator[Reason]:
             yield _unused(mention, links)
 
 
+def hold_summed_rows(evidence: Evidence, links: Links) -> Iterator[Reason]:
+    """ "How many loans" does not ask for the total of the loans' amount."""
+    measures = [node for node in s.walk(evidence.plan) if isinstance(node, x.Measure)]
+    if any(measure.aggregate in ("count", "count_distinct") for measure in measures):
+        return
+    summed = {measure.of for measure in measures if measure.aggregate == "sum"}
+    money = set(listed("money"))
+    for field in links.fields:
+        if field.name in summed and money & set(field.gloss.split()):
+            spans = [mention.tokens for mention in links.mentions if mention.column == field.name]
+            spans = [frozenset({max(span)}) for span in spans]
+            is_amount_named = any(money & set(token.senses[:1]) for token in links.phrase.tokens)
+            if (
+                spans
+                and not is_amount_named
+                and all(stands_as("counting", links.phrase, each) for each in spans)
+            ):
+                yield Reason("operator_mismatch", {"text": links.text_of(spans[0])}, "accounting")
+
+
+def hold_swapped_calendar(evidence: Evidence, links: Links) -> Iterator[Reason]:
+    """ "In the 2008 season" is about the column of seasons, not that of dates."""
+    roles = evidence.table.column_roles
+    periods = {index for literal in evidence.used_literals if literal.period for index in literal.tokens}
+    for mention in _passed_over(links, evidence.used_tokens):
+        is_beside = periods & {min(mention.tokens) - 1, max(mention.tokens) + 1}
+        is_plain = all(links.phrase.tokens[index].gloss in listed("calendar") for index in mention.tokens)
+        if mention.is_sure and is_beside and not is_plain and roles.get(mention.column) in ("date", "year"):
+            yield _unused(mention, links)
+
+
 def hold_unused_flag(evidence: Evidence, links: Links) -> Iterator[Reason]:
     """In "married women" the name of a yes-or-no column is a condition. A plain list shows that column."""
     if not (evidence.groupings or evidence.comparisons):

@@ -9,14 +9,10 @@ from tez.link import Links
 from tez.link.knowledge import listed
 from tez.link.units import column_units
 from tez.plan import steps as s
-from tez.table import Column
+from tez.table.roles import is_converted, may_be_money
 from tez.table.units import currency_named, scale_of
 
 _SIGNS = "$€£₽"
-
-
-def _currencies(column: Column) -> set[str]:
-    return set(filter(None, map(currency_named, (column.unit or "").split())))
 
 
 def hold_mixed_currencies(evidence: Evidence) -> Iterator[Reason]:
@@ -27,6 +23,8 @@ def hold_mixed_currencies(evidence: Evidence) -> Iterator[Reason]:
             currency
             and column.role in ("amount", "balance")
             and says_only_scale
+            and may_be_money(column.name)
+            and not is_converted(column.name)
             and mixes(evidence, index, measure, currency)
         ):
             yield Reason(
@@ -36,9 +34,7 @@ def hold_mixed_currencies(evidence: Evidence) -> Iterator[Reason]:
 
 def hold_other_currency(evidence: Evidence, links: Links) -> Iterator[Reason]:
     """500 dollars cannot be compared with a column of soums, nor its total given in dollars."""
-    held = {
-        code for name in s.columns_used(evidence.plan) for code in _currencies(evidence.table.column(name))
-    }
+    held = {code for name in s.columns_used(evidence.plan) for code in evidence.table.column(name).currencies}
     named = {sign: currency_named(sign) for sign in _SIGNS if sign in links.question}
     for index, token in enumerate(links.phrase.tokens):
         # "Sum" is also the name of a currency.

@@ -28,7 +28,9 @@ def _how_much(token: Token, after: Sequence[Token]) -> Token:
 
 def _money_unit(token: Token, before: Sequence[Token], context: frozenset[str]) -> Token:
     """A currency after a number names nothing, unless the table has it to choose rows or a column by."""
-    is_unit = before and before[-1].kind == "number" and _is_among(token.senses, "money_units")
+    counted = next((each for each in reversed(before) if each.gloss != "of"), None)
+    is_counted = counted and (counted.kind == "number" or _is_among(counted.senses, "scales"))
+    is_unit = is_counted and _is_among(token.senses, "money_units")
     if is_unit and context.isdisjoint((*token.senses, *token.stems)):
         return replace(token, use="function", place_or_currency=False)
     return token

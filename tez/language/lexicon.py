@@ -78,8 +78,8 @@ def lexicon(tongue: Tongue) -> Lexicon:
 
 
 def blur(key: str) -> str:
-    """Without the differences that a Russian keyboard loses: қ/к and ҳ/х."""
-    return key.replace("q", "k").replace("x", "h")
+    """Without the differences that a Russian keyboard loses: қ/к, ҳ/х and ё/е."""
+    return key.replace("q", "k").replace("x", "h").replace("yo", "ye")
 
 
 @cache

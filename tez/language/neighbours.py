@@ -27,7 +27,7 @@ def _traits(token: Token, context: frozenset[str]) -> Iterator[str]:
     yield from ["<round>"] * (token.number in _ROUND)
     if token.kind == "word" and token.use == "content":
         yield "<content>"
-        yield from ["<column>"] * (not context.isdisjoint(token.senses))
+        yield from ["<column>"] * (not context.isdisjoint((*token.senses, *token.gloss.split())))
     if text.isalpha() and CYRILLIC.search(text):
         yield from (form.stem for form in russian_forms(text))
         yield from (f"<{name}>" for name in word_classes(text))

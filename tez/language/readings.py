@@ -48,7 +48,8 @@ def _uzbek(word: str) -> Iterator[Reading]:
                 cost += _BLURRED  # yo'li is "its road", not "or" with an ending
             yield Reading(form, entry, form.cost + cost, "uz")
         for entry in blurred_uzbek().get(blur(form.stem), ()):
-            if entry not in exact and form.stem.count("q") <= entry.spelled.count("q"):  # q is only ever lost
+            is_lost = all(form.stem.count(mark) <= entry.spelled.count(mark) for mark in ("q", "yo"))
+            if entry not in exact and is_lost:  # қ and ё are never typed for к and е
                 yield Reading(form, entry, form.cost + _BLURRED, "uz")
 
 

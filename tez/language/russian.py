@@ -107,3 +107,13 @@ def romanise(text: str) -> str:
 def rough_stem(word: str) -> str:
     """Without whatever looks like an ending, in either alphabet. Needs no dictionary."""
     return _ending(word.isascii()).sub("", word)
+
+
+@cache
+def _sounds() -> dict[int, str]:
+    return str.maketrans(settings("ru/endings")["sounds_like"])
+
+
+def by_sound(word: str) -> str:
+    """A key shared by a word and its spellings by ear."""
+    return word.translate(_sounds())

@@ -6,15 +6,16 @@ from functools import cache
 lazy from rapidfuzz import process
 lazy from rapidfuzz.distance import OSA
 
-from tez.language.data import Tongue
+from tez.language.data import Tongue, settings
 from tez.language.english import everyday_words, is_english
 from tez.language.lexicon import english_senses, lexicon, phrase_words
 from tez.language.readings import Reading, is_real_word, ranked
-from tez.language.russian import plain, rough_stem
+from tez.language.russian import by_sound, plain, rough_stem
 from tez.language.script import CYRILLIC, fold
 from tez.language.uzbek import uzbek_forms
 
 _SHORTEST = 4
+_BY_EAR, _COMMON_SLIP = 0.5, 0.9
 _SAFE_TO_SWAP = 7
 _LONG = 9  # from here on, two slips are forgiven
 
@@ -33,8 +34,31 @@ def _vocabulary(tongue: Tongue) -> dict[str, list[str]]:
     return dict(index)
 
 
-def _respellings(word: str, tongue: Tongue, context: frozenset[str]) -> dict[str, int]:
-    """Each with its number of slips."""
+@cache
+def _russian_by_sound() -> dict[str, list[str]]:
+    index = defaultdict(list)
+    for words in _vocabulary("ru").values():
+        for word in words:
+            index[by_sound(word)].append(word)
+    return dict(index)
+
+
+def _russian_respellings(typed: str) -> dict[str, float]:
+    """The commonest slips: spelling by ear, and a letter dropped or two transposed, also in the ending."""
+    stem, letters = rough_stem(typed), settings("ru/endings")["letters"]
+    cuts = [(typed[:at], typed[at:]) for at in range(1, len(typed) + 1)]
+    slipped = [left + letter + right for left, right in cuts for letter in letters]
+    slipped += [left + right[1::-1] + right[2:] for left, right in cuts]
+    alike = [left + letter + right[1:] for left, right in cuts for letter in letters]
+    alike += [each + typed[len(stem) :] for each in _russian_by_sound().get(by_sound(stem), ())]
+    found = dict.fromkeys(slipped, _COMMON_SLIP)
+    found |= {word: _BY_EAR for word in (*alike, *slipped) if by_sound(word) == by_sound(typed)}
+    stems = _russian_by_sound()
+    return {word: slips for word, slips in found.items() if by_sound(rough_stem(word)) in stems}
+
+
+def _respellings(word: str, tongue: Tongue, context: frozenset[str]) -> dict[str, float]:
+    """Each with its number of slips, of which the commonest count for less than one."""
     typed = plain(word) if tongue == "ru" else fold(word)
     stems = {
         "uz": [form.stem.rstrip("-") for form in uzbek_forms(typed)],
@@ -44,7 +68,7 @@ def _respellings(word: str, tongue: Tongue, context: frozenset[str]) -> dict[str
     choices = _vocabulary(tongue).get(typed[:1], [])
     if tongue == "en":
         choices = choices + sorted(known for known in context if known[:1] == typed[:1] and is_english(known))
-    found: dict[str, int] = {}
+    found = _russian_respellings(typed) if tongue == "ru" and len(typed) > _SHORTEST else {}
     for stem in dict.fromkeys(stem for stem in stems if len(stem) >= _SHORTEST):
         allowed = 1 + (len(stem) >= _LONG)
         for match, slips, _ in process.extract(stem, choices, scorer=OSA.distance, score_cutoff=allowed):
@@ -69,7 +93,13 @@ def mend(word: str, tongue: Tongue, context: frozenset[str]) -> str | None:
         tongue = "ru" if cyrillic else "en"
     if is_real_word(word, tongue) or is_real_word(word, "en") or key in phrase_words(tongue):
         return None
-    candidates: list[tuple[tuple[int, bool, bool], str, Reading]] = []
+    if (
+        tongue == "ru"
+        and fold(stem := rough_stem(word)) in phrase_words(tongue)
+        and stem not in lexicon(tongue).words
+    ):
+        return None  # the second half of хоум-ранов
+    candidates: list[tuple[tuple[float, bool, bool], str, Reading]] = []
     for spelling, slips in _respellings(word, tongue, context).items():
         if tongue == "ru" and not is_real_word(spelling, tongue):
             continue

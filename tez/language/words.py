@@ -129,6 +129,16 @@ def _after(found: list[Reading], previous: str | None) -> list[Reading]:
     return found
 
 
+def _mended(spelling: str, found: Sequence[Reading], tongue: Tongue, context: frozenset[str]) -> str | None:
+    """ "Maried" could be made from Mary, but not in a table that has "married"."""
+    if not found:
+        return mend(spelling, tongue, context)
+    best = found[0]
+    is_strained = best.tongue == tongue == "en" and best.cost > 0 and context.isdisjoint(best.entry.senses)
+    mended = mend(spelling, tongue, context) if is_strained and not spelling.endswith("s") else None
+    return mended if mended in context else None
+
+
 def read_word(piece: Piece, tongue: Tongue, context: frozenset[str], previous: str | None = None) -> Word:
     """`previous` is the word before it in a question, "" if there is none. Only questions are mended."""
     key, spelling = fold(piece.text), piece.text.lower()
@@ -145,7 +155,7 @@ def read_word(piece: Piece, tongue: Tongue, context: frozenset[str], previous: s
         found = [r for r in found if r.cost < 1.25 or r.entry.source == "place" or r.entry.use != "content"]
     mended = None
     may_mend = previous is not None and (piece.text.islower() or (not previous and piece.text.istitle()))
-    if not found and may_mend and context.isdisjoint(stems) and (mended := mend(spelling, tongue, context)):
+    if may_mend and context.isdisjoint(stems) and (mended := _mended(spelling, found, tongue, context)):
         spelling = mended
         found = ranked(spelling, tongue, context)
     literal = _literal_reading(spelling, found)

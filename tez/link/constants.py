@@ -32,6 +32,8 @@ def numbers_and_periods(
     for index, token in enumerate(tokens):
         if token.kind not in ("number", "period"):
             continue
+        if _sizes_the_whole(index, tokens, table):
+            continue
         token = _in_century(token, table)
         if quarters and token.period and token.period.startswith("quarter-"):  # Q2 is 2 in such a column
             token = replace(token, number=Decimal(token.period[-1]))
@@ -54,6 +56,13 @@ def numbers_and_periods(
             unit_of(following) if following else None,
             bool(following and any(map(currency_named, (following.text, following.gloss)))),
         )
+
+
+def _sizes_the_whole(index: int, tokens: tuple[Token, ...], table: Table) -> bool:
+    """ "Over all six years" asks for nothing more than "over all years", if there are six."""
+    if not index or tokens[index - 1].gloss != "all" or tokens[index].period:
+        return False
+    return any(tokens[index].number == column.distinct for column in table.columns)
 
 
 def _in_century(token: Token, table: Table) -> Token:

@@ -18,10 +18,16 @@ class Field:
     labels: tuple[str, ...]  # the header without its unit, then its aliases
     definition: NamedMeasure | NamedBands | None = None
     language: Language | None = None  # of the table's headers
+    repeats: bool = False  # an identifier that stands on several rows
 
     @property
     def name(self) -> str:
         return self.column.name
+
+    @property
+    def names_things(self) -> bool:
+        """Whether "customer" says all that "customer id" does. A unique id only numbers the rows."""
+        return self.column.role in ("name", "category") or self.repeats
 
     def language_of(self, label: str) -> Language | None:
         return self.language if label == self.labels[0] else None
@@ -42,7 +48,13 @@ class Field:
 def fields_of(table: Table) -> list[Field]:
     language = language_of_headers(column.name for column in table.columns)
     fields = [
-        Field(column, (_without_unit(column), *table.glossary.columns.get(column.name, ())), None, language)
+        Field(
+            column,
+            (_without_unit(column), *table.glossary.columns.get(column.name, ())),
+            language=language,
+            repeats=column.role == "identifier"
+            and column.distinct < 0.9 * (table.row_count - column.missing),
+        )
         for column in table.columns
     ]
     taken = {field.name for field in fields}

@@ -23,7 +23,7 @@ def searches_text(tokens: Iterable[Token]) -> bool:
 
 
 def stands_as(
-    part: Literal["grouping", "breakdown", "counted"], phrase: Phrase, words: frozenset[int]
+    part: Literal["grouping", "breakdown", "counted", "counting"], phrase: Phrase, words: frozenset[int]
 ) -> bool:
     """Whether these words stand where a grouping's key does, or the thing that is counted."""
     places = _data()[part][phrase.language[:2]]

@@ -1,6 +1,7 @@
 """Marks the words of a question that may be a column, a value, a number or a period."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rapidfuzz import fuzz, process
 
@@ -10,13 +11,22 @@ from tez.link.bands import band_literals, bands_of, is_beyond_bound
 from tez.link.constants import numbers_and_periods
 from tez.link.fields import fields_of
 from tez.link.knowledge import searches_text
-from tez.link.labels import LabelIndex
+from tez.link.labels import LabelIndex, Match
 from tez.link.links import SURE, Links, Literal, Mention, looks_like_name
 from tez.link.long_columns import candidate_values
-from tez.link.meanings import header_slots, joined_slots, question_slots
-from tez.link.rivals import best_mentions, hides, is_outdone_by_columns, is_stray, value_literals
-from tez.link.values import ValueIndex, implied_terms
+from tez.link.meanings import Slot, header_slots, joined_slots, question_slots
+from tez.link.rivals import (
+    best_mentions,
+    hides,
+    is_length_of_time,
+    is_outdone_by_columns,
+    is_stray,
+    value_literals,
+)
+from tez.link.values import Owner, ValueIndex, implied_terms
 from tez.table import Table
+
+_FAR_APART = 0.85
 
 
 class Linker:
@@ -29,7 +39,7 @@ class Linker:
         self._values = ValueIndex()
         for field in self.fields:
             for label in field.labels:
-                self._names.add(field.name, header_slots(label, field.language_of(label)))
+                self._names.add(field.name, header_slots(label, field.language_of(label), field.names_things))
             if " " not in field.name and (not field.name.isalpha() or len(read_label(field.name)) > 1):
                 self._names.add(field.name, joined_slots(field.name))
         for term in table.glossary.terms:
@@ -56,7 +66,15 @@ class Linker:
             if not is_stray(match, names, tokens, self.table) and not is_outdone_by_columns(match, names)
         ]
         whole = [match for match in values if match.complete and match.score >= SURE]
-        mentions = best_mentions([name for name in names if not any(hides(value, name) for value in whole)])
+        names += self._scattered_names(slots, names, whole)
+        mentions = best_mentions(
+            [
+                name
+                for name in names
+                if not any(hides(value, name) for value in whole)
+                and not is_length_of_time(name, names, tokens, self.table)
+            ]
+        )
         literals = [
             *numbers_and_periods(tokens, names, self.table),
             *(each for each in value_literals(values, mentions, tokens) if not is_beyond_bound(each, tokens)),
@@ -76,6 +94,19 @@ class Linker:
         wanted = " ".join(word.gloss for word in words)
         return [
             name for _, _, name in process.extract(wanted, glosses, scorer=fuzz.partial_ratio, limit=count)
+        ]
+
+    def _scattered_names(
+        self, slots: Sequence[Slot], names: list[Match[str]], values: list[Match[Owner]]
+    ) -> list[Match[str]]:
+        """Headers whose words are all there, but far apart: "in trade, what is the average wage"."""
+        taken = {index for match in (*names, *values) if match.score >= SURE for index in match.tokens}
+        free = {index for name in names for index in name.tokens} - taken
+        left = [replace(slot, clause=0) for slot in slots if slot.token in free]
+        return [
+            replace(name, score=round(name.score * _FAR_APART, 3))
+            for name in self._names.matches(left)
+            if name.complete and len(name.tokens) > 1 and name.score * _FAR_APART >= SURE
         ]
 
     def _long_indexes(self, tokens: tuple[Token, ...]) -> Iterator[ValueIndex]:

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from tez.language import read_header, read_label, skeleton, synonyms
 from tez.language.data import settings
-from tez.language.english import english_forms, sounds
+from tez.language.english import english_forms, everyday_words, sounds
 from tez.language.tokens import Language, Token
-from tez.link.knowledge import unit_of
+from tez.link.knowledge import listed, unit_of
 from tez.link.links import is_negation
 
 LATER_SENSE, SYNONYM, PART_OF_SENSE, SAME_ROOT, BY_EAR = 0.93, 0.8, 0.62, 0.82, 0.95
-OPERATOR_WEIGHT, UNIT_WEIGHT, OPERATOR_AS_NAME = 0.4, 0.1, 0.74
+OPERATOR_WEIGHT, ASIDE_WEIGHT, UNIT_WEIGHT, OPERATOR_AS_NAME = 0.4, 0.25, 0.1, 0.74
 _ROOT_LENGTH = 6
 _PARTING = {",", "and", "or", "but"}
 _LATER_VOWELS = re.compile(r"(?<=.)[aeiou]")
@@ -34,10 +35,14 @@ class Slot:
     roams: bool = False  # may stand anywhere in the question
 
 
-def header_slots(label: str, language: Language | None) -> list[Slot]:
+def header_slots(label: str, language: Language | None, names_things: bool) -> list[Slot]:
     """A unit says little about which column is meant, and a year says much."""
     tokens = read_header(label, language)
     slots = _label_slots(tokens)
+    unsaid = listed("unsaid") + (listed("naming") if names_things else [])
+    has_subject = any(
+        each.kind == "word" and each.use == "content" and each.gloss not in unsaid for each in tokens
+    )
     for place, slot in enumerate(slots):
         token = tokens[slot.token]
         if token.kind == "number" and len(token.key) == 4:
@@ -48,6 +53,21 @@ def header_slots(label: str, language: Language | None) -> list[Slot]:
             place and (unit_of(token) or len(token.key) == 1) and len(token.key) < 4 and token.kind == "word"
         ) or (place and token.kind == "number" and slots[place - 1].weight == UNIT_WEIGHT):
             slots[place] = replace(slot, weight=UNIT_WEIGHT)
+        elif token.gloss in unsaid and has_subject:
+            slots[place] = replace(slot, weight=ASIDE_WEIGHT)
+        elif token.gloss == "sum" and "amount" in token.senses:
+            slots[place] = replace(slot, weight=1.0)  # "loans" is not yet their amount
+    return _with_codes_whole(slots, tokens)
+
+
+def _with_codes_whole(slots: list[Slot], tokens: Sequence[Token]) -> list[Slot]:
+    """A header is split between its letters and digits, and a question is not: "L3"."""
+    for place, (first, second) in enumerate(pairwise(slots)):
+        letters, digits = tokens[first.token], tokens[second.token]
+        if (letters.kind, digits.kind) == ("word", "number") and letters.end == digits.start:
+            whole = {f"={skeleton(letters.key + digits.key)}": 1.0}
+            slots[place] = replace(slots[place], meanings=slots[place].meanings | whole)
+            slots[place + 1] = replace(second, meanings=second.meanings | whole, token=first.token)
     return slots
 
 
@@ -63,14 +83,27 @@ def value_slots(label: str, language: Language | None, is_coded: bool, may_be_cl
     if is_coded:
         return spelling_slots(label)
     dropped = () if may_be_clipped else ("<", "/")
+    tokens = [_as_value(token) for token in read_label(label, language)]
+    named = [token for token in tokens if token.use != "function"]
+    if len(named) == 1 < len(tokens) and (named[0].kind == "number" or unit_of(named[0])):
+        return spelling_slots(label)  # "4" is not AM4, nor "day" Same Day
     return [
         replace(
             slot,
             meanings={word: sure for word, sure in slot.meanings.items() if not word.startswith(dropped)}
             | _by_ear(label[slot.start : slot.end]),
         )
-        for slot in label_slots(label, language)
+        for slot in _label_slots(tokens)
     ]
+
+
+def _as_value(token: Token) -> Token:
+    """The value "cat" is an animal and "Mon" a day, whatever they abbreviate in a header."""
+    is_itself = token.senses[:1] == (token.key,) and token.key in everyday_words()
+    if token.period or is_itself:
+        longer = [sense for sense in token.senses[1:] if sense.startswith(token.key)]
+        return replace(token, senses=tuple(sense for sense in token.senses if sense not in longer))
+    return token
 
 
 def _by_ear(word: str) -> dict[str, float]:
@@ -158,7 +191,8 @@ def _meanings(token: Token, widen: bool) -> list[dict[str, float]]:
         return [shared | dict.fromkeys(token.senses[:1], SYNONYM * SYNONYM)]
     senses = token.senses or (token.key,)
     if token.kind == "quoted":
-        return [shared]
+        inside = read_label(token.text)
+        return [shared | dict.fromkeys(inside[0].senses[:1] if len(inside) == 1 else (), 1.0)]
     for rank, sense in enumerate(senses):
         strength = LATER_SENSE if rank else 1.0
         _add(shared, sense, strength, widen)
@@ -190,6 +224,8 @@ def _content_words(sense: str) -> list[str]:
 
 def _add(meanings: dict[str, float], word: str, strength: float, widen: bool) -> None:
     found = {word: strength}
+    if (lemma := english_forms(word)[-1]).plural:  # the lexicon has "sales", and a header's sense is "sale"
+        _add(meanings, lemma.stem, strength, widen)
     if widen:
         found = dict.fromkeys(synonyms(word), strength * SYNONYM) | found
     if len(word) >= _ROOT_LENGTH and " " not in word:

@@ -7,14 +7,17 @@ from tez.language.tokens import Token
 from tez.link.knowledge import searches_text
 from tez.link.labels import Match
 from tez.link.links import SURE, Literal, Mention, is_negation, looks_like_name
+from tez.link.units import column_units
 from tez.link.values import FEW_VALUES, TYPED_EXACTLY, Owner
 from tez.plan.expressions import Comparison
 from tez.table import Table, Term
+from tez.table.roles import is_converted
+from tez.table.units import currency_named, scale_of
 
 _MAX_COLUMNS_A_WORD = 4
 _MAX_VALUES_A_NAME = 3
 _LONG_NUMBER = 4  # digits
-_WEAKEST, _DIRECT = 0.2, 0.9
+_WEAKEST, _DOUBTFUL, _DIRECT = 0.2, 0.3, 0.9
 _MANY_NAMES, _FREE_TEXT = 40, 150  # different values
 
 
@@ -31,6 +34,8 @@ def is_stray(value: Match[Owner], names: list[Match[str]], tokens: tuple[Token, 
         return word.multiplied or (len(word.text) < _LONG_NUMBER and not is_named)
     if word.kind != "word":
         return False
+    if column.is_currency and _is_money_unit(index, tokens, table):
+        return True
     if column.distinct > 3 and any(index in n.tokens and n.sureness > value.sureness + 0.05 for n in own):
         return True  # "accidents" names the column of their kinds, not the kind "collision"
     if word.use != "content":
@@ -43,6 +48,33 @@ def is_stray(value: Match[Owner], names: list[Match[str]], tokens: tuple[Token, 
         return value.score < SURE or is_surname or (column.distinct > _FREE_TEXT and value.score <= _DIRECT)
     # Nearly every everyday word is part of some value in a column of free text.
     return column.distinct > _MANY_NAMES and not (searches_text(tokens) and column.distinct > _FREE_TEXT)
+
+
+def _is_money_unit(index: int, tokens: tuple[Token, ...], table: Table) -> bool:
+    """Where every amount is given in soums, "over 5 million soums" does not choose the loans in soums."""
+    if not index or not (tokens[index - 1].kind == "number" or scale_of(tokens[index - 1].gloss) > 1):
+        return False
+    named = {currency_named(word) for word in (tokens[index].text, *tokens[index].senses)} - {None}
+    return any(named & column.currencies or is_converted(column.name) for column in table.columns)
+
+
+def is_length_of_time(
+    name: Match[str], names: list[Match[str]], tokens: tuple[Token, ...], table: Table
+) -> bool:
+    """The years of "over 20 years" and of "years of schooling" are not those of the calendar."""
+    index = min(name.tokens)
+    if len(name.tokens) > 1 or table.column_roles.get(name.owner) != "year":
+        return False
+    if index and tokens[index - 1].kind == "number" and not tokens[index - 1].period:
+        return not tokens[index - 1].ordinal
+    after = next((at for at in range(index + 1, len(tokens)) if tokens[at].use != "function"), None)
+    return any(
+        after in other.tokens
+        and table.column_roles.get(other.owner) in ("amount", "rate")
+        and tokens[index].gloss == "years"
+        and "months" in column_units(table.column(other.owner))
+        for other in names
+    )
 
 
 def is_outdone_by_columns(value: Match[Owner], names: list[Match[str]]) -> bool:
@@ -78,8 +110,14 @@ def best_mentions(matches: list[Match[str]]) -> list[Mention]:
         shares_words = bool(other.tokens & match.tokens) and len(other.tokens) >= len(match.tokens)
         return shares_words and other.complete and not match.complete and other.score >= SURE
 
+    def score(match: Match[str]) -> float:
+        """Region is no surer a meaning of "area" than Land area is."""
+        rivals = (other for other in matches if other.tokens == match.tokens and other.owner != match.owner)
+        is_outspoken = any(other.sureness > match.sureness + 0.15 and other.score > 0.3 for other in rivals)
+        return min(match.score, _DOUBTFUL) if is_outspoken else match.score
+
     kept = dict.fromkeys(
-        Mention(match.owner, match.tokens, match.score)
+        Mention(match.owner, match.tokens, score(match))
         for match in matches
         if match.score >= _WEAKEST and not any(beats(other, match) for other in matches)
     )
@@ -122,9 +160,9 @@ def value_literals(
 
 def _whole_value(span: frozenset[int], matches: list[Match[Owner]], best: float) -> Literal:
     literal = Literal("value", span, loose=best < _DIRECT, near=best < SURE)
-    for column, found in _by_column(
-        [match for match in matches if match.score >= min(best, 1.0) - 0.15]
-    ).items():
+    is_taught = any(isinstance(match.owner[1], Term) and match.score >= min(best, 1.0) for match in matches)
+    least = min(best, 1.0) - (0 if is_taught else 0.15)
+    for column, found in _by_column([match for match in matches if match.score >= least]).items():
         terms = [match.owner[1] for match in found if isinstance(match.owner[1], Term)]
         top = max(found, key=lambda match: match.score)
         term = top.owner[1] if isinstance(top.owner[1], Term) else None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from tez.language import language_of_headers, read_header, read_label, skeleton
 from tez.language.tokens import Token
@@ -20,7 +21,7 @@ Owner = tuple[str, str | Term]
 FEW_VALUES, MAX_GLOSSED_VALUES = 12, 300
 MISSPELT, MENDED, SPELLED_ALIKE, TYPED_EXACTLY = 0.6, 0.9, 1.15, 1.3
 _COMMON_WORD_WEIGHT = 0.15
-_LONGEST_NAME = 8
+_LONGEST_NAME, _MOST_SLIPS = 8, 2
 _LONGEST_LABEL = 120
 
 
@@ -95,7 +96,7 @@ class ValueIndex:
             if token.kind == "quoted" or not token.known or token.corrected or looks_like_name(tokens, index)
         }
         for span, spelling in _spellings(tokens):
-            is_whole = all(tokens[index].use != "function" for index in (span[0], span[-1]))
+            is_whole = all(tokens[index].use == "content" for index in (span[0], span[-1]))
             if len(span) > 3 or len(spelling) < 4 or not is_whole or named & set(span) or not odd & set(span):
                 continue
             if any(letter.isdigit() for letter in spelling):
@@ -104,6 +105,8 @@ class ValueIndex:
                 spelling, self._spellings.keys(), scorer=fuzz.ratio, score_cutoff=80, limit=3
             )
             for other, likeness, _ in close:
+                if len(span) > 1 and OSA.distance(spelling, other) > _MOST_SLIPS:
+                    continue  # a long name with one short word changed is another name
                 is_slip = (
                     likeness >= 85 and len(close) == 1 and not all(tokens[index].known for index in span)
                 )

@@ -16,7 +16,7 @@ from tez.planner.codec import read_words
 from tez.planner.handles import Handles, assign_handles
 from tez.planner.mask import Mask
 from tez.planner.models import Model
-from tez.planner.proposal import Proposal
+from tez.planner.proposal import UNFINISHED, Proposal
 from tez.planner.reader import LONGEST_PLAN, Reader, Scorer
 from tez.planner.store import Adapter
 from tez.planner.tuned import TunedReader
@@ -75,7 +75,7 @@ class Planner:
 
 def _proposal(path: _Path, handles: Handles) -> Proposal:
     words = [choice.word for choice in path if choice.word != END]
-    plan, failure = None, "the plan did not end"
+    plan, failure = None, UNFINISHED
     if path[-1].word == END:
         try:
             plan, failure = read_words(words, handles), ""

@@ -3,6 +3,8 @@
 from tez.plan.expressions import Node
 from tez.plan.steps import AskBack, Plan
 
+UNFINISHED = "the plan did not end"  # the failure of a decode that ran out of words
+
 
 class Proposal(Node):
     """Probabilities are taken before the grammar's mask, which would hide a forbidden first choice."""

@@ -54,11 +54,29 @@ def is_stock(headers: Sequence[str]) -> bool:
     return _says("stock", headers) and not _says("flow", headers)
 
 
+def is_flow(headers: Sequence[str]) -> bool:
+    return _says("flow", headers) or (_says("takings", headers) and not _says("stock", headers))
+
+
+def measures_time(header: str) -> bool:
+    """A count of days is a length of time too."""
+    return _is_duration(word_list("roles", "count").cut_from(header))
+
+
+def is_converted(header: str) -> bool:
+    """Whether amounts in several currencies are all given in one."""
+    return _says("converted", (header,))
+
+
+def may_be_money(header: str) -> bool:
+    return not (_says("count", (header,)) or _is_duration(header))
+
+
 def takes_title_unit(header: str, unit: str) -> bool:
     """A title's "in thousands of soums" is not about the columns that count things or measure time."""
     is_money = any(map(currency_named, unit.split()))
     counts_people = is_money and word_list("roles", "people").is_all_of(header)
-    return not (_says("count", (header,)) or counts_people or _is_duration(header))
+    return may_be_money(header) and not counts_people
 
 
 def _is_duration(header: str) -> bool:

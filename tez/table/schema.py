@@ -5,6 +5,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
+from tez.table.units import currency_named
+
 Kind = Literal["number", "date", "text"]
 Role = Literal[
     "amount",  # adds up: sales, quantity
@@ -41,6 +43,11 @@ class Column:
     flag: tuple[Cell, Cell] | None = None  # the cells for no and for yes
     is_currency: bool = False  # says which currency the row's amounts are in
     doubt: Notice | None = None  # what reading could not decide; holds any question that uses the column
+
+    @property
+    def currencies(self) -> set[str]:
+        """Those that its unit names."""
+        return set(filter(None, map(currency_named, (self.unit or "").split())))
 
 
 @dataclass(frozen=True)

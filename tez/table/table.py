@@ -11,7 +11,7 @@ from tez.errors import TezError
 from tez.table.glossary import Glossary
 from tez.table.profile import Profile, profile_columns
 from tez.table.roles import flag_cells, holds_currencies, is_stock, role_of, takes_title_unit
-from tez.table.schema import Column, Notice
+from tez.table.schema import Column, Notice, Role
 from tez.table.timeline import find_snapshot_column, latest_date
 from tez.table.units import scale_of, unit_in
 
@@ -50,6 +50,10 @@ class Table:
     @property
     def source(self) -> Path | None:
         return self._findings.source
+
+    @property
+    def column_roles(self) -> dict[str, Role]:
+        return {column.name: column.role for column in self.columns}
 
     def column(self, name: str) -> Column:
         for column in self.columns:

@@ -44,6 +44,9 @@ class WordList:
         words = words_of(text)
         return any(found.end() == len(words) for found in self._pattern.finditer(words))
 
+    def cut_from(self, text: str) -> str:
+        return self._pattern.sub(" ", words_of(text))
+
     def is_all_of(self, text: str) -> bool:
         return self._pattern.fullmatch(words_of(text)) is not None
 

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import click
+
 from tez.engine import run_plan
 from tez.errors import TezError
 from tez.plan.expressions import Comparison
@@ -44,9 +46,13 @@ def _check_values(plan: Plan, table: Table) -> None:
                     raise TezError(f"{value!r} is not a value of {column.name!r}")
 
 
-if __name__ == "__main__":
-    found = [
-        fault for path in [Path(name) for name in sys.argv[1:]] or spec_files() for fault in faults(path)
-    ]
-    print("\n".join(found) or "Every plan runs.")
+@click.command(help=__doc__)
+@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
+def main(files: tuple[Path, ...]) -> None:
+    found = [fault for path in files or spec_files() for fault in faults(path)]
+    click.echo("\n".join(found) or "Every plan runs.")
     sys.exit(bool(found))
+
+
+if __name__ == "__main__":
+    main()

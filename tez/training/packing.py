@@ -14,7 +14,8 @@ ROW_LENGTH = 320
 QUESTIONS_A_TABLE = 64  # a row's part is table * this + question, and question 0 is the prefix
 NO_TARGET = -100
 _SHARING = 10
-_STRAY_MARKS = 0.08
+_STRAY_MARKS, _STRAY_VALUES = 0.06, 0.04
+_TEXT_ROLES = ("<category>", "<name>")
 _Columns = list[tuple[str, ...]]
 
 
@@ -104,7 +105,7 @@ def _varied(
     return pieces, renamed
 
 
-def _with_stray_mark(prompt: list[str], columns: list[str], chance: random.Random) -> list[str]:
+def _with_stray_mark(prompt: list[str], mark: list[str], chance: random.Random) -> list[str]:
     """Linking makes more false proposals on real tables than on invented ones."""
     places = [
         at
@@ -112,9 +113,7 @@ def _with_stray_mark(prompt: list[str], columns: list[str], chance: random.Rando
         if len(prompt[at - 1]) > 3 and not any(isinstance(piece, Own) for piece in prompt[at - 1 : at + 1])
     ]
     place = chance.choice(places) if places else 0
-    return (
-        [*prompt[:place], Own("<maybe>"), Own(chance.choice(columns)), *prompt[place:]] if place else prompt
-    )
+    return [*prompt[:place], *map(Own, mark), *prompt[place:]] if place else prompt
 
 
 def _encoded(
@@ -125,8 +124,11 @@ def _encoded(
             renamed = renamed | dict(zip(pool, chance.sample(pool, len(pool)), strict=True))
     prompt = [Own(renamed.get(piece, piece)) if isinstance(piece, Own) else piece for piece in example.prompt]
     if chance.random() < _STRAY_MARKS:
-        prompt = _with_stray_mark(
-            prompt, [new for old, new in renamed.items() if old in COLUMN_HANDLES], chance
-        )
+        columns = [new for old, new in renamed.items() if old in COLUMN_HANDLES]
+        prompt = _with_stray_mark(prompt, ["<maybe>", chance.choice(columns)], chance)
+    texts = [renamed[column[-2]] for column in _columns(example.prefix) if column[-1] in _TEXT_ROLES]
+    unused = [handle for handle in VALUE_HANDLES if handle not in prompt]
+    if texts and unused and chance.random() < _STRAY_VALUES and example.answer[0] != "ask":
+        prompt = _with_stray_mark(prompt, [unused[0], "<maybe>", chance.choice(texts)], chance)
     answer = [OWN_INDEX[renamed.get(word, word)] for word in example.answer]
     return [*encode(prompt), *(base.TEXT_TOKENS + word for word in answer[:-1])], answer
