@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tez.engine import Outcome
-from tez.explain import explain_reason
+from tez.explain import explain_reason, explain_report_date
 from tez.guards.reasons import Reason
 from tez.language.tokens import Language
 from tez.link import Links
 from tez.plan.steps import Plan
 from tez.planner.proposal import Proposal
+
+_ABOUT_NO_ROWS = ("period_outside", "empty_result", "none_found")
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,14 @@ class Reply:
     @property
     def messages(self) -> list[str]:
         """The reasons and notes in the reply's language."""
-        return list(
-            dict.fromkeys(explain_reason(reason, self.language) for reason in (*self.reasons, *self.notes))
-        )
+        return list(dict.fromkeys(map(self.message_for, (*self.reasons, *self.notes))))
+
+    def message_for(self, reason: Reason) -> str:
+        if self.outcome is None:
+            return explain_reason(reason, self.language)
+        plan, table = self.outcome.plan, self.outcome.table
+        message = explain_reason(reason, self.language, table)
+        about_no_rows = [each for each in (*self.reasons, *self.notes) if each.code in _ABOUT_NO_ROWS]
+        if reason in about_no_rows[:1] and (dated := explain_report_date(plan, table, self.language)):
+            return f"{message} {dated}"
+        return message

@@ -11,6 +11,7 @@ from tez.engine.query import Definition
 from tez.engine.scope import is_share
 from tez.explain.cells import spell_number
 from tez.explain.literals import Spelled, in_own_language, spell_literal
+from tez.explain.names import shown_name
 from tez.explain.texts import Texts, texts_for
 from tez.language.tokens import Language
 from tez.plan import expressions as x
@@ -51,7 +52,9 @@ class Wording:
     def label(self, source: x.Key | x.Result) -> str:
         if isinstance(source, x.Result):
             return self.result_labels[source.result - 1]
-        return source if isinstance(source, str) else replace(self, style="label").cut(source)
+        if isinstance(source, str):
+            return shown_name(source, self.table, self.texts)
+        return replace(self, style="label").cut(source)
 
     def name(self, source: x.Key | x.Result) -> str:
         return self._quote(self.label(source))
@@ -69,7 +72,7 @@ class Wording:
         return isinstance(expression, x.DatePart) and expression.part in ("day", "week", "month", "quarter")
 
     def cut(self, key: x.DatePart | x.Bands) -> str:
-        column = self._quote(key.column)
+        column = self.name(key.column)
         if isinstance(key, x.DatePart):
             return self._say(key.part, column=column)
         if key.width is not None:
@@ -235,7 +238,7 @@ def wording_for(query: Query, table: Table, language: Language) -> Wording:
     taken: set[str] = set()
     for step, stage in enumerate(query.stages):
         labelling = replace(wording, step=step, style="label")
-        taken.update(field.source for field in stage.fields if isinstance(field.source, str))
+        taken.update(wording.label(field.source) for field in stage.fields if isinstance(field.source, str))
         for field in stage.fields:
             if isinstance(field.source, x.Result) and field.source.result > len(labels):
                 assert field.definition is not None
@@ -247,9 +250,9 @@ def wording_for(query: Query, table: Table, language: Language) -> Wording:
 
 
 def column_labels(outcome: Outcome, table: Table, language: Language) -> list[str]:
-    """Unique headers. A column of the table keeps its exact name; a value that the plan made has its unit."""
+    """Unique headers. A column of the file keeps its exact name; a value that the plan made has its unit."""
     wording = wording_for(outcome.query, table, language)
-    taken = {field.source for field in outcome.fields if isinstance(field.source, str)}
+    taken = {wording.label(field.source) for field in outcome.fields if isinstance(field.source, str)}
     labels = []
     for field in outcome.fields:
         label = wording.label(field.source)

@@ -10,7 +10,6 @@ from datetime import date
 from typing import Literal, TextIO
 
 from tez.errors import TezError
-from tez.explain import explain_reason
 from tez.export.cells import exact, is_number, number_columns, shown_rows
 from tez.guards.reasons import Reason
 from tez.reply import Reply
@@ -95,7 +94,7 @@ def _write_json(reply: Reply, stream: TextIO) -> None:
 
 def reply_fields(reply: Reply) -> dict[str, object]:
     def described(reasons: Sequence[Reason]) -> list[dict[str, object]]:
-        return [vars(each) | {"message": explain_reason(each, reply.language)} for each in reasons]
+        return [vars(each) | {"message": reply.message_for(each)} for each in reasons]
 
     return {
         "status": reply.status,

@@ -8,6 +8,7 @@ from datetime import date
 from typing import Literal
 
 from tez.errors import TezError
+from tez.explain.names import made_columns_detail
 from tez.guards.repeats import repeats_notice
 from tez.monthend import tables
 from tez.reading.dates import parse_date, without_time
@@ -78,10 +79,13 @@ def unpivot(table: Table, glossary: Glossary, order: Order | None, report_date: 
             quote_name(each.column.name) if each and each.column.distinct else "NULL" for each in found
         ]
         values.append(_value_column(name, [each.column for each in found if each]))
+    made = [name for name in lists if name not in measures]
     moved = counted(len(headings), "column")
     notices = [
         *tables.carried_notices(table),
-        Notice("unpivoted", f"Turned {moved} into {listed(lists, 10)}.", tuple(lists)),
+        Notice(
+            "unpivoted", f"Turned {moved} into {listed(lists, 10)}.", tuple(lists), made_columns_detail(made)
+        ),
         *(about(each.name, "total_column_skipped", "left out, as a total of the periods") for each in totals),
     ]
     kept, repeats = _once_per_row(table, kept)
