@@ -95,3 +95,27 @@ def test_what_cannot_be_stacked_is_refused(write, opened):
         opened([sales, people])
     with pytest.raises(TezError, match="twice"):
         opened([sales, sales])
+
+
+def loan_book(month, title="", headers="Остаток;Обесценение;Погашено;Выручка;Взнос"):
+    """Forty contracts, all of whose figures change each month. The first is entered twice."""
+    rows = (
+        f"КД-{number};" + ";".join(str(1000 * month + 7 * number + place) for place in range(5))
+        for number in (0, *range(40))
+    )
+    return f"{title}Номер договора;{headers} / {' / '.join(rows)}"
+
+
+@pytest.mark.parametrize("dated", [(), (1,), (1, 2)])
+def test_beside_a_balance_only_flows_add_up_across_snapshots(write, opened, run, dated):
+    titles = {month: f"Отчёт на 01.0{month}.2026; /  / " for month in dated}
+    files = [write(f"{month}.csv", loan_book(month, titles.get(month, ""))) for month in (1, 2)]
+    session = opened(files, write("words.toml", '[roles] / "Взнос" = "amount"'))
+    assert [note.code for note in run(session, "sum [Обесценение]").notes] == ["across_sources"]
+    for sound in ("by [Source] sum [Обесценение]", "sum [Погашено]", "sum [Выручка]", "sum [Взнос]"):
+        assert not run(session, sound).notes
+
+
+def test_without_a_balance_the_same_contracts_add_up(write, opened, run):
+    files = [write(f"{month}.csv", loan_book(month, headers="Пеня;А;Б;В;Г")) for month in (1, 2)]
+    assert not run(opened(files), "sum [Пеня]").notes

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from tez.errors import TezError
+from tez.explain.names import made_columns_detail
 from tez.guards.repeats import shared_items_notice
 from tez.monthend import tables
 from tez.reading.header import unique_names
 from tez.reading.notices import about, counted, listed
 from tez.reading.text_columns import spelling_key
 from tez.table import Column, Glossary, Notice, Table, quote_name
-from tez.table.roles import is_stock
+from tez.table.roles import NAME_UNIQUENESS, is_flow, is_stock
 from tez.table.sql import quote_text
 from tez.table.vocabulary import word_list
 
@@ -70,14 +71,15 @@ class Stack:
         )
         tables.replace_rows(host, " UNION ALL ".join(selects), [part.relation for part in parts])
         sizes = ", ".join(f"{part.label} ({counted(part.table.row_count, 'row')})" for part in parts)
-        files = tables.files_detail(*(part.table for part in parts))
+        made = made_columns_detail([source, dated] if has_dates else [source])
+        details = tables.files_detail(*(part.table for part in parts)) | made
         notices = [
             *(notice for part in parts for notice in tables.carried_notices(part.table, part.label)),
-            Notice("stacked", f"Stacked {sizes}; the column {source!r} says which.", (source,), files),
+            Notice("stacked", f"Stacked {sizes}; the column {source!r} says which.", (source,), details),
             *(notice for _, found in settled for notice in found),
             *(notice for column in columns if column.role in _NAMES for notice in _unify(host, column)),
         ]
-        if has_dates or not any(days):  # parts of one date are pieces of a whole
+        if has_dates or not all(days):  # parts of one date are pieces of a whole
             notices += _shared_items(host, columns, source, parts, glossary)
         latest = max((part.table.report_date for part in parts if part.table.report_date), default=None)
         return tables.described_anew(host, columns, glossary, notices, report_date or latest)
@@ -142,21 +144,29 @@ def _shared_items(
         return tables.scalar(host, f"SELECT count(DISTINCT hash({', '.join(map(quote_name, names))})) FROM t")
 
     labels = [each for each in columns if not word_list("keys", "row_counter").is_all_of(each.name)]
-    identities = [[each.name] for each in labels if each.role in ("identifier", "name")]
-    identities.append([each.name for each in labels if each.role in ("category", "code")])
     row_count = sum(part.table.row_count for part in parts)
-    for identity in filter(None, identities):
-        items = distinct(*identity)
-        if items <= _MOST * row_count and distinct(source, *identity) == row_count:
+    # A contract entered twice does not stop its number from being the key.
+    keys = [([each.name], NAME_UNIQUENESS) for each in labels if each.role in ("identifier", "name")]
+    keys.append(([each.name for each in labels if each.role in ("category", "code")], 1))
+    amounts = [each for each in columns if each.role in ("amount", "balance")]
+    for key, uniqueness in keys:
+        if not key or (items := distinct(*key)) > _MOST * row_count:
+            continue
+        if distinct(source, *key) >= uniqueness * row_count:
+            stated = _stated_on_a_date(amounts, glossary)
             repeated = [
                 each.name
-                for each in columns
-                if each.role in ("amount", "balance")
-                and (
-                    is_stock((each.name, *glossary.columns.get(each.name, ())))
-                    or _MOST * distinct(each.name, *identity) <= items  # much the same in every part
-                )
+                for each in amounts
+                if each in stated or _MOST * distinct(each.name, *key) <= items  # much the same in every part
             ]
             if repeated:
                 yield shared_items_notice(repeated, source, [part.label for part in parts])
             return
+
+
+def _stated_on_a_date(amounts: Sequence[Column], glossary: Glossary) -> list[Column]:
+    """One balance shows the parts to be snapshots, where an amount is a balance unless known to be a flow."""
+    headers = {each.name: (each.name, *glossary.columns.get(each.name, ())) for each in amounts}
+    balances = [each for each in amounts if each.role == "balance" or is_stock(headers[each.name])]
+    flows = {name for name in headers if is_flow(headers[name]) or glossary.roles.get(name) == "amount"}
+    return [each for each in amounts if each in balances or each.name not in flows] if balances else []
