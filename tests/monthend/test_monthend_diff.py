@@ -50,3 +50,16 @@ def test_it_exports_like_any_result(write, tmp_path, suffix):
     if suffix == ".xlsx":
         about = CalamineWorkbook.from_path(path).get_sheet_by_index(1, load_merged_cells=False).to_python()
         assert [said for label, said in about if label == "Исходный файл"] == ["old.csv", "new.csv"]
+
+
+def test_counts_are_totalled_and_durations_are_not(write):
+    header = "ID;Остаток;Дни просрочки;Количество дней просрочки;Number of term loans;Overdue 30-60 days"
+    old = write("old.csv", f"{header} / 7;10;3;3;2;50 / 8;20;95;95;4;60")
+    new = write("new.csv", f"{header} / 7;11;34;34;3;55 / 8;20;95;95;4;60")
+    rows = diff(old, new).rows
+    assert [row[2] for row in rows if row[0] == "total"] == [
+        "Остаток",
+        "Number of term loans",
+        "Overdue 30-60 days",
+    ]
+    assert ("changed", 7, "Дни просрочки", 3, 34, 31) in rows

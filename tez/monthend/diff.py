@@ -20,7 +20,8 @@ from tez.monthend.layout import laid_out
 from tez.plan.steps import Plan
 from tez.reading.notices import about
 from tez.reply import Reply
-from tez.table import Column, Notice, Table, quote_name
+from tez.table import Column, Glossary, Notice, Table, quote_name
+from tez.table.roles import measures_time
 
 _EXACT_DIGITS = 80
 # What happened, the key's cells, the column, and its old and new value.
@@ -74,8 +75,7 @@ class _Comparison:
         yield "rows_removed", none, None, len(removed), None
         yield "rows_changed", none, None, None, len({row for row, *_ in changed})
         for old, new in self._compared:
-            roles = {old.role, new.role}
-            if old.kind == new.kind == "number" and roles & {"amount", "balance"} and "rate" not in roles:
+            if _has_total(old, new, self._new.glossary):
                 yield (
                     "total",
                     none,
@@ -124,6 +124,13 @@ class _Comparison:
             )
             changed += [(row, pair[1].name, *cells) for row, *cells in found]
         return sorted(changed, key=lambda cell: cell[0])
+
+
+def _has_total(old: Column, new: Column, glossary: Glossary) -> bool:
+    roles = {old.role, new.role}
+    is_time = new.name not in glossary.roles and measures_time(new.name)
+    is_amount = bool(roles & {"amount", "balance"}) and "rate" not in roles
+    return old.kind == new.kind == "number" and is_amount and not is_time
 
 
 def _factor(old: Column, new: Column, before: Table, after: Table) -> Decimal | None:
