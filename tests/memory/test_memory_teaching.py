@@ -167,3 +167,15 @@ def test_codes_are_listed_until_each_is_explained(session, tutor):
     assert unexplained_codes(session.table) == {"SEX": [2]}
     tutor.teach(Lesson("female", "SEX", 2))
     assert unexplained_codes(session.table) == {}
+
+
+def test_a_reading_that_fails_to_be_written_leaves_the_glossary_whole(clients, monkeypatch):
+    def fill_the_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    glossary = glossary_beside(clients)
+    glossary.write_text(COMMENTED, encoding="utf-8")
+    with tez.open(clients) as session, monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fill_the_disk)
+        assert session.memory.glossaries.write_reading("Opened", "dates", "day first") is None
+    assert glossary.read_text(encoding="utf-8") == COMMENTED

@@ -99,3 +99,20 @@ def test_tez_asks_when_no_key_is_evident(write, opened):
     assert asked.value.candidates == ("From=City", "To=City")
     with pytest.raises(TezError, match="has no column 'Town'"):
         opened(left, lookup=left, key="Town")
+
+
+@pytest.mark.parametrize(
+    ("sold", "planned"),
+    [
+        ("03/04/2025,1 / 04/03/2025,2", "2025-04-03,10 / 2025-03-04,20"),
+        ("2025-04-03,1 / 2025-03-04,2", "03/04/2025,10 / 04/03/2025,20"),
+    ],
+)
+def test_a_doubt_about_the_key_holds_the_added_columns(write, opened, run, sold, planned):
+    sales, plan = write("sales.csv", f"Day,Sales / {sold}"), write("plan.csv", f"Day,Plan / {planned}")
+    session, asked = opened(sales, lookup=plan), "where [Sales] = 1 sum [Plan]"
+    reply = run(session, asked)
+    assert (reply.status, reply.reasons[0].code) == ("ask", "doubtful_column")
+    assert "03/04/2025" in reply.messages[0]
+    assert run(session, "sum [Sales]").status == "answer"
+    assert list(run(opened(sales, lookup=plan, dates="month first"), asked).rows) == [(20,)]

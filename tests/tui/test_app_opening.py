@@ -69,6 +69,17 @@ async def test_a_doubtful_column_is_settled_once_and_comments_stay(using, tmp_pa
         assert analyst.reply.rows[1][0] == date(2025, 5, 6)
 
 
+async def test_a_looked_up_files_doubt_is_settled_in_its_own_glossary(using, tmp_path):
+    visits, plan = tmp_path / "visits.csv", tmp_path / "plan.csv"
+    visits.write_text("Day,Visitors\n2025-03-04,10\n2025-04-03,20\n", encoding="utf-8")
+    plan.write_text("Day,Plan\n03/04/2025,11\n04/03/2025,22\n", encoding="utf-8")
+    async with using(visits, lookup=str(plan)) as analyst:
+        await analyst.press("f9", "enter")
+        await analyst.choose("Month first")
+        assert [row[1:] for row in analyst.reply.rows] == [(10, 11), (20, 22)]
+    assert [path.name for path in tmp_path.glob("*.toml")] == ["plan.glossary.toml"]
+
+
 async def test_another_sheet_or_all_of_them_can_be_chosen(using, tmp_path):
     with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
         for name, amount in (("January", 11), ("February", 22)):

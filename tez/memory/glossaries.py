@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import tomlkit
+
 from tez.errors import TezError
 from tez.language import fold
 from tez.memory.lessons import Lesson, with_lesson, without_word
@@ -48,6 +50,11 @@ class Glossaries:
             return cls(None, given, *kept)
         beside = glossary_beside(table.source) if table.source and table.source.is_file() else None
         return cls(Path(given) if given else beside, None, *kept)
+
+    @classmethod
+    def beside(cls, file: Path) -> Self:
+        """For a looked-up file, which is read with no other glossary."""
+        return cls(glossary_beside(file), None, None, None)
 
     @property
     def kept_in_use(self) -> list[Path]:
@@ -85,6 +92,20 @@ class Glossaries:
                 f"Cannot write the glossary {self.additions or self.own}: {error.strerror}"
             ) from error
         return self.additions
+
+    def write_reading(self, column: str, setting: str, choice: object) -> Path | None:
+        """Into the own glossary, if that can be written. A new one starts from the words in use."""
+        if self.own is None or _is_shipped(self.own):
+            return None
+        self.load()  # a file with a mistake in it is reported, not rewritten
+        try:
+            document = tomlkit.parse(_text(self._base))
+            sections = document.setdefault("reading", tomlkit.table(True))
+            sections.setdefault(column, tomlkit.table())[setting] = choice
+            _write(self.own.resolve(), tomlkit.dumps(document))
+        except OSError:
+            return None
+        return self.own
 
     def _write_own(self, own: Path, lesson: Lesson) -> Path:
         text = _valid(with_lesson(_text(self._base), lesson))

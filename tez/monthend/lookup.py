@@ -11,6 +11,7 @@ from tez.reading.header import unique_names
 from tez.reading.notices import counted, listed
 from tez.table import Column, Glossary, Notice, Table, quote_name
 
+LOOKED_UP_FILE = "looked_up_file"  # a detail of the second table's notices
 _NAMED_VALUES, _KEPT_VALUES = 20, 10_000
 
 
@@ -29,7 +30,7 @@ def look_up(table: Table, other: Table, named_key: Sequence[str], glossary: Glos
     message = f"Added {listed(names, 10)} from {tables.title(other)}, matched by {listed(left_names(key))}."
     notices = [
         *tables.carried_notices(table),
-        *tables.carried_notices(other, tables.title(other)),
+        *_notices_of(other),
         Notice("looked_up", message, names, tables.files_detail(other)),
         *_unmatched(table, other, key, condition),
     ]
@@ -56,10 +57,33 @@ def _added_columns(table: Table, other: Table, key: Key) -> dict[str, Column]:
     shared = {right.name for _, right in tables.same_named(table, other)}
     wanted = [f"{each.name} ({other.name})" if each.name in shared else each.name for each in columns]
     names = unique_names([*(column.name for column in table.columns), *wanted])[len(table.columns) :]
+    key_doubt = _key_doubt(table, other, key)
     return {
-        each.name: replace(each, name=name, role="amount" if each.role == "balance" else each.role)
+        each.name: replace(
+            each,
+            name=name,
+            role="amount" if each.role == "balance" else each.role,
+            doubt=each.doubt or key_doubt,
+        )
         for each, name in zip(columns, names, strict=True)
     }
+
+
+def _key_doubt(table: Table, other: Table, key: Key) -> Notice | None:
+    """A key that was misread, on either side, brings another row's values."""
+    for pair in key:
+        for source, column in zip((table, other), pair, strict=True):
+            if column.doubt:
+                message = f"It was looked up by a doubtful key of {tables.title(source)}. {column.doubt}"
+                return replace(column.doubt, message=message)
+    return None
+
+
+def _notices_of(other: Table) -> Iterator[Notice]:
+    """They name its file, since its doubts are settled in its own glossary."""
+    file = {LOOKED_UP_FILE: str(other.source)} if other.source else {}
+    for notice in tables.carried_notices(other, tables.title(other)):
+        yield replace(notice, details=notice.details | file)
 
 
 def _unmatched(table: Table, other: Table, key: Key, condition: str) -> Iterator[Notice]:

@@ -3,10 +3,12 @@
 import json
 from pathlib import Path
 
-import tomlkit
 from textual.content import Content
 
+from tez.errors import TezError
 from tez.memory import Memory
+from tez.memory.glossaries import Glossaries
+from tez.monthend.lookup import LOOKED_UP_FILE
 from tez.table import ColumnReading, Notice
 from tez.tui.dialogs import choose, inform
 from tez.tui.flows.month_end import unpivot
@@ -36,8 +38,11 @@ async def _settle(bench: Workbench, doubt: Notice) -> None:
     if choice is None:
         return
     source, session = bench.conversation.source, bench.conversation.session
-    if written := _write_setting(session.memory, column, setting, choice):
+    glossaries = _glossaries_for(doubt, session.memory)
+    if glossaries and (written := glossaries.write_reading(column, setting, choice)):
         tell(bench.app, say("learn.written", path=written))
+    elif glossaries and LOOKED_UP_FILE in doubt.details:
+        raise TezError(f"Cannot write the glossary {glossaries.own}")
     else:  # the choice then lasts as long as the table is open
         glossary = session.table.glossary
         earlier = glossary.reading.get(column, ColumnReading()).model_dump()
@@ -52,20 +57,10 @@ def _label(setting: str, choice: str | list[str]) -> str:
     return say(f"setting.{setting} {choice}")
 
 
-def _write_setting(memory: object, column: str, setting: str, choice: object) -> Path | None:
-    """Into the table's own glossary, whose comments stay. A new one starts from the words in use."""
-    if not isinstance(memory, Memory) or (own := memory.glossaries.own) is None:
-        return None
-    try:
-        base = next((path for path in (own, memory.glossaries.copy) if path and path.is_file()), None)
-        document = tomlkit.parse(base.read_text(encoding="utf-8-sig") if base else "")
-        document.setdefault("reading", tomlkit.table(True)).setdefault(column, tomlkit.table())[setting] = (
-            choice
-        )
-        own.write_text(tomlkit.dumps(document), encoding="utf-8")
-    except OSError:
-        return None
-    return own
+def _glossaries_for(doubt: Notice, memory: object) -> Glossaries | None:
+    if file := doubt.details.get(LOOKED_UP_FILE):
+        return Glossaries.beside(Path(file))
+    return memory.glossaries if isinstance(memory, Memory) else None
 
 
 async def choose_sheet(bench: Workbench) -> None:
