@@ -57,3 +57,14 @@ def test_a_name_is_replaced_only_when_asked(pack, write, opened, run):
 def test_a_file_that_is_no_pack_is_refused(write, content, cause):
     with pytest.raises(TezError, match=cause):
         load_pack(write("pack.json", content))
+
+
+@pytest.mark.parametrize("swap", [False, True])
+@pytest.mark.parametrize("ending", ["", " top 1 #1"])
+def test_a_crosstab_keeps_its_way_round(tmp_path, write, opened, run, swap, ending):
+    session, path = opened(write("may.csv", MAY)), tmp_path / "pack.json"
+    grid = crosstab(run(session, f"by [City] [Kind] sum [Sales]{ending}"), swap)
+    save_answer(path, "Grid", grid)
+    again = run_pack(session, path)["Grid"]
+    assert (again.columns, again.rows) == (grid.columns, grid.rows)
+    assert ("swap" in path.read_text(encoding="utf-8")) == swap

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tez.engine import Field, keys, run_plan
+from tez.engine import Field, Outcome, compile_plan, keys, run_plan
 from tez.engine.values import Parameters, column_value
 from tez.errors import TezError
 from tez.explain import format_cell, text
@@ -73,6 +73,20 @@ def crosstab(reply: Reply, swap: bool = False) -> Reply:
         notes=reply.notes if has_totals else (*reply.notes, Reason("total_left_out")),
         outcome=laid_out(reply.outcome, [fields[down], *(fields[p] for _ in heads for p in values)], rows),
     )
+
+
+def is_crosstab(outcome: Outcome) -> bool:
+    return [each.source for each in outcome.fields] != _planned_sources(outcome)
+
+
+def is_swapped(outcome: Outcome) -> bool:
+    """Whether it is a crosstab with the second key down."""
+    keys = [source for source in _planned_sources(outcome) if not isinstance(source, x.Result)]
+    return is_crosstab(outcome) and outcome.fields[0].source != keys[0]
+
+
+def _planned_sources(outcome: Outcome) -> list[x.Key | x.Result]:
+    return [each.source for each in compile_plan(outcome.plan, outcome.table).fields]
 
 
 def _is_count(field: Field) -> bool:

@@ -16,7 +16,7 @@ from tez.guards.evidence import Evidence
 from tez.guards.reasons import Reason
 from tez.guards.validator import validate
 from tez.language.tokens import Language
-from tez.monthend.crosstab import can_crosstab, crosstab
+from tez.monthend.crosstab import can_crosstab, crosstab, is_crosstab, is_swapped
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.reply import Reply
@@ -37,6 +37,7 @@ class SavedAnswer(BaseModel):
     explanation: tuple[str, ...] = ()  # for the reader of the file; each run words its own
     language: Language = "en"
     crosstab: bool = False
+    swap: bool = False  # the crosstab has its second key down
     accepted: tuple[str, ...] = ()  # the validator's doubts that the analyst had seen and confirmed
     units: dict[str, str] = {}  # of the plan's columns, which its numbers are in
     plan: dict[str, Any]  # checked when it runs, so that one broken plan does not stop the rest
@@ -89,13 +90,13 @@ def save_answer(path: str | Path, name: str, reply: Reply, overwrite: bool = Fal
         raise TezError(
             f"{path} already has an answer named {name!r}: choose another name, or use --overwrite"
         )
-    sources = [field.source for field in reply.outcome.fields]
     answers[name] = SavedAnswer(
         name=name,
         question=reply.question,
         explanation=tuple(reply.explanation.splitlines()),
         language=reply.language,
-        crosstab=len(set(sources)) < len(sources),
+        crosstab=is_crosstab(reply.outcome),
+        swap=is_swapped(reply.outcome),
         accepted=tuple(dict.fromkeys(each.code for each in validate(Evidence(reply.outcome)))),
         units=units_used(reply.plan, reply.outcome.table),
         plan=reply.plan.to_dict(),
@@ -131,7 +132,7 @@ def _run(session: Session, saved: SavedAnswer, language: Language) -> Reply:
         known = (*saved.accepted, *_ABOUT_THE_QUESTION)
         if doubts := tuple(each for each in reply.notes if each.guard and each.code not in known):
             return replace(held(reply, doubts), status="ask")
-        return crosstab(reply) if saved.crosstab and can_crosstab(reply) else reply
+        return crosstab(reply, saved.swap) if saved.crosstab and can_crosstab(reply) else reply
     except Cancelled:
         raise
     except Inconvertible as error:
