@@ -4,7 +4,7 @@ import xlsxwriter
 from tez.errors import TezError
 from tez.guards.reasons import GUARDS
 from tez.plan.notation import parse_plan
-from tez.planner.proposal import Proposal
+from tez.planner.proposal import UNFINISHED, Proposal
 from tez.reading import open_table
 from tez.scoring.cases import Case, read_cases
 from tez.scoring.figures import figures_of
@@ -41,7 +41,7 @@ def test_a_replay_judges_the_stored_outputs(suite, tmp_path, write_lines):
     proposals = [
         Proposal(plan=parse_plan("sum [nothing]")),
         Proposal(plan=parse_plan("ask vague")),
-        Proposal(plan=None, failure="the plan did not end"),
+        Proposal(plan=None, failure=UNFINISHED),
         Proposal(plan=parse_plan("ask vague")),
     ]
     stored = [

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tez.engine import run_plan
 from tez.errors import TezError
 from tez.guards.reasons import Reason
-from tez.planner.proposal import Proposal
+from tez.planner.proposal import UNFINISHED, Proposal
 from tez.reply import Reply
 from tez.review import held
 from tez.scoring.cases import Case
@@ -17,7 +17,6 @@ from tez.scoring.records import CORRECT, Objection, Record, Result
 from tez.session import Session
 
 _FOLLOWS_HELD = Reason("follows_held", {}, "accounting")
-_UNFINISHED = "the plan did not end"
 
 
 @dataclass(frozen=True)
@@ -127,7 +126,7 @@ def _outcome(case: Case, reply: Reply, proposal: Proposal, plan_right: bool) -> 
         return "guessed" if reply.status == "answer" else "asked"
     if reply.status == "answer":
         return "right" if plan_right else "wrong_result"
-    if proposal.failure == _UNFINISHED:
+    if proposal.failure == UNFINISHED:
         return "not_finished"
     return (
         "plan_failed" if any(reason.code == "plan_failed" for reason in reply.reasons) else "asked_on_clear"
