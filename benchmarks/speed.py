@@ -1,4 +1,4 @@
-"""Times Tez on a suite's questions, from a cold start, on a wide table and through a long conversation.
+"""Times Tez on a suite's questions, from a cold start, on a wide table, in a long talk and among many cases.
 
     python -m benchmarks.speed SUITE [--table NAME] [--baseline [--baseline-questions N]]
 
@@ -16,7 +16,8 @@ import sys
 import time
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from itertools import cycle, islice, product
+from datetime import timedelta
+from itertools import count, cycle, islice, product
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
@@ -26,6 +27,11 @@ from typing import Any
 import tez
 from benchmarks.reading import peak_megabytes
 from tez.cli import ANSWERED, HELD
+from tez.memory import CaseStore, Tutor
+from tez.memory.recall import Recollection
+from tez.memory.shape import shape_of
+from tez.plan.notation import parse_plan
+from tez.reply import Option
 from tez.scoring.cases import Case
 from tez.scoring.suite import SuiteTable, find_tables
 lazy from benchmarks.baseline import time_baseline
@@ -33,6 +39,7 @@ lazy from benchmarks.stock import stock_model
 
 MIN_SPEED_UP, MAX_P95, MAX_MEGABYTES, MAX_COLD_ASK, MAX_HELP = 10, 0.5, 500, 1.5, 0.2
 WIDE_COLUMNS, WIDE_ROWS, WIDE_QUESTIONS, TURNS = 300, 2_000, 20, 30
+CASES, MAX_RECALL = 10_000, 0.02
 _SHOWN_ROWS = 100
 _WARM_UP = "how many rows"
 _GOODS = (
@@ -51,6 +58,23 @@ _CONVERSATION = (
     "filiallar bo'yicha kreditlar soni",
     "faqat 90 kundan ko'p kechikkanlari",
     "which manager issued the most?",
+)
+_THRESHOLDS = range(10, 260, 10)
+_CONFIRMED = (
+    ("how many loans have days overdue over {}", "where [Days overdue] > {} count"),
+    ("how many loans have a term under {}", "where [Term (months)] < {} count"),
+    (
+        "total balance by branch with days overdue over {}",
+        "where [Days overdue] > {} by [Branch] sum [Balance (mln UZS)]",
+    ),
+    (
+        "средняя ставка по продуктам, где остаток больше {}",
+        "where [Balance (mln UZS)] > {} by [Product] avg [Interest rate (%)]",
+    ),
+    (
+        "qoldiq {} dan katta kreditlar soni filiallar bo'yicha",
+        "where [Balance (mln UZS)] > {} by [Branch] count",
+    ),
 )
 
 
@@ -111,6 +135,51 @@ def conversation(model: str | None) -> list[float]:
         return [timed(session, question) for question in islice(cycle(_CONVERSATION), TURNS)]
 
 
+def store_cases(session: tez.Session, store: CaseStore) -> None:
+    """As if each question had been confirmed on many days, which gives recall the most cases to weigh."""
+    tutor = Tutor(session)
+    for form, notation in _CONFIRMED:
+        for number in _THRESHOLDS:
+            held = tez.Reply("confirm", "en", form.format(number))
+            tutor.confirm(held, Option(parse_plan(notation.format(number)), ""))
+    confirmed = [(case, shape_of(session.link(case.question))) for case in tutor.cases()]
+    earlier = (
+        (case.model_copy(update={"recorded": case.recorded - timedelta(days)}), shape)
+        for days in count(1)
+        for case, shape in confirmed
+    )
+    store.add_all(list(islice(earlier, CASES - len(confirmed))))
+
+
+def among_cases(folder: Path, model: str | None) -> dict[str, tuple[list[float], list[float]]]:
+    """For each kind of question, its seconds, and the CPU seconds of finding its cases."""
+    os.environ["TEZ_HOME"] = str(folder / "cases")
+    questions = {
+        "asked before": [form.format(number) for form, _ in _CONFIRMED for number in _THRESHOLDS[:2]],
+        "with another number": [form.format(number) for form, _ in _CONFIRMED for number in (7, 8)],
+        "unlike any": list(_CONVERSATION),
+    }
+    with tez.open("sample", model=model, memory=True) as session:
+        store = CaseStore()
+        store_cases(session, store)
+        session.ask(_WARM_UP)
+
+        def alone_in_conversation(question: str) -> float:
+            session.reset()
+            return timed(session, question)
+
+        def recalling(question: str) -> float:
+            recollection = Recollection(session, store, session.link(question), None)
+            started = time.process_time()
+            _ = recollection.matches
+            return time.process_time() - started
+
+        return {
+            kind: (list(map(alone_in_conversation, asked)), list(map(recalling, asked)))
+            for kind, asked in questions.items()
+        }
+
+
 def cold(arguments: Sequence[str], runs: int) -> float:
     """The median of new processes. A first one builds the model and fills the disk cache, uncounted."""
     seconds = []
@@ -136,8 +205,8 @@ def spread(seconds: Collection[float]) -> str:
     return f"median {1000 * median(seconds):,.0f} ms, p95 {1000 * p95:,.0f} ms"
 
 
-def compare(tables: Sequence[SuiteTable], own: dict[str, float], count: int) -> None:
-    chosen = set(random.Random(0).sample(sorted(own), min(count, len(own))))
+def compare(tables: Sequence[SuiteTable], own: dict[str, float], size: int) -> None:
+    chosen = set(random.Random(0).sample(sorted(own), min(size, len(own))))
     sample = [(table, cases) for table in tables if (cases := [c for c in table.cases if c.id in chosen])]
     stock, megabytes = alone(baseline_questions, alone(baseline_file)[0], sample)
     same = [own[name] for name in stock]
@@ -169,6 +238,11 @@ def report(options: argparse.Namespace, folder: Path) -> None:
         f"{TURNS} turns: {spread(seconds)}; the first {lap} took {sum(seconds[:lap]):.2f} s"
         f" and the same {lap} at the end {sum(seconds[-lap:]):.2f} s, peak {megabytes:,.0f} MB"
     )
+    for kind, (seconds, recalling) in alone(among_cases, folder, model)[0].items():
+        print(
+            f"{CASES:,} cases, a question {kind}: {spread(seconds)};"
+            f" CPU time of recall: {spread(recalling)} (target {1000 * MAX_RECALL:.0f})"
+        )
     if options.baseline:
         compare(tables, own, options.baseline_questions)
 

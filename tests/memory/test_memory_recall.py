@@ -1,7 +1,10 @@
+from datetime import timedelta
+
 import pytest
 
 import tez
 from tez.memory import Lesson, Tutor
+from tez.memory.shape import shape_of
 from tez.plan.notation import parse_plan
 
 OVER_40 = "average deposit of clients with age over 40", "where [Age] > 40 avg [Deposit]"
@@ -186,3 +189,18 @@ def test_a_case_outlives_a_lesson_that_agrees_with_it(session, tutor, confirm):
     assert recalled(session.ask("count zorbiks with age over 50"))
     session.reset()
     assert not recalled(session.ask("count blorps with age over 40"))
+
+
+def test_confirmed_and_recalled_answers_have_no_confidence(session, confirm):
+    assert confirm(*OVER_40).confidence is None
+    reply = session.ask(OVER_40[0])
+    assert (recalled(reply), reply.confidence) == ([OVER_40[0]], None)
+
+
+def test_a_verdict_repeated_on_many_days_is_weighed_once(session, tutor, confirm):
+    confirm(*OVER_40)
+    (case,), shape, store = tutor.cases(), shape_of(session.link(OVER_40[0])), session.memory.store
+    days = [case.model_copy(update={"recorded": case.recorded + timedelta(n)}) for n in range(1, 61)]
+    store.add_all([(each, shape) for each in days])
+    assert [found.recorded for found, _ in store.similar(case.columns, shape)] == [days[-1].recorded]
+    assert recalled(session.ask(OVER_40[0])) == [OVER_40[0]]

@@ -43,7 +43,7 @@ class Recollection:
 
     def reply(self) -> Reply:
         accepted = [
-            each for each in self._matches if each.case.is_accepted and not self._is_rejected(each.plan)
+            each for each in self.matches if each.case.is_accepted and not self._is_rejected(each.plan)
         ]
         accepted.sort(key=lambda each: (each.is_verbatim, each.likeness, each.case.id), reverse=True)
         match = next((each for each in accepted if each.is_in_order and self._suits_conversation(each)), None)
@@ -58,14 +58,14 @@ class Recollection:
         )
 
     @cached_property
-    def _matches(self) -> list[_Match]:
+    def matches(self) -> list[_Match]:
         return list(self._find_matches())
 
     def _find_matches(self) -> Iterator[_Match]:
         table, shape = self.session.table, shape_of(self.links)
         for stored, is_read_as_then in self.store.similar(schema_of(table), shape):
-            case = stored.carried_to(table)
-            if case is None or case.follows not in (None, self.previous):
+            case = stored.carried_to(table) if stored.follows in (None, self.previous) else None
+            if case is None:
                 continue
             then = shape_of(self.session.link(case.question))
             is_verbatim = then.wording == shape.wording
@@ -80,7 +80,7 @@ class Recollection:
 
     def _is_rejected(self, plan: Plan | None) -> bool:
         """The latest verdict on this very question counts, or else the latest on one like it."""
-        verdicts = [each for each in self._matches if each.plan == plan]
+        verdicts = [each for each in self.matches if each.plan == plan]
         latest = max(verdicts, key=lambda each: (each.is_verbatim, each.case.id), default=None)
         return latest is not None and not latest.case.is_accepted
 

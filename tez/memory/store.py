@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
@@ -39,6 +39,10 @@ _MIGRATIONS = (
     ),
 )
 _CASES = "SELECT cases.id, columns, body FROM cases JOIN schemas ON schemas.id = schema"
+# Of one verdict given on many days, recall needs only the newest.
+_SAME_VERDICT = (
+    "GROUP BY schema, signature, pattern, reading, iif(json_valid(body), json_extract(body, '$.units'), NULL)"
+)
 
 
 class CaseStore:
@@ -54,29 +58,13 @@ class CaseStore:
 
     def add(self, case: Case, shape: Shape) -> Case:
         """A second verdict on one reading on one day replaces the first."""
-        columns = json.dumps(case.columns, sort_keys=True)
-        row = {
-            "day": case.recorded.date().isoformat(),
-            "verdict": case.verdict,
-            "has_choices": bool(case.choices),
-            "wording": shape.wording,
-            "signature": shape.signature,
-            "pattern": _pattern(case, shape),
-            "reading": digest([case.plan, case.follows]),
-            "body": case.model_dump_json(exclude={"id", "columns"}, exclude_none=True),
-        }
+        return case.model_copy(
+            update={"id": self._transact(lambda db: _insert(db, case, shape), writing=True)}
+        )
 
-        def insert(db: sqlite3.Connection) -> int | None:
-            db.execute("INSERT OR IGNORE INTO schemas (columns) VALUES (?)", [columns])
-            row["schema"] = db.execute("SELECT id FROM schemas WHERE columns = ?", [columns]).fetchone()[0]
-            same = " AND ".join(f"{name} = :{name}" for name in ("wording", "schema", "reading", "day"))
-            kept = "has_choices AND NOT :has_choices AND :verdict IN ('right', 'confirmed')"
-            db.execute(f"DELETE FROM cases WHERE {same} AND NOT ({kept})", row)
-            return db.execute(
-                f"INSERT INTO cases ({', '.join(row)}) VALUES (:{', :'.join(row)})", row
-            ).lastrowid
-
-        return case.model_copy(update={"id": self._transact(insert, writing=True)})
+    def add_all(self, cases: Sequence[tuple[Case, Shape]]) -> None:
+        """In one transaction, since each waits for the disk."""
+        self._transact(lambda db: [_insert(db, case, shape) for case, shape in cases], writing=True)
 
     def refile(self, moves: Iterable[tuple[Case, Shape, Shape]]) -> None:
         """Moves each case from its question's old shape to the new one."""
@@ -92,7 +80,8 @@ class CaseStore:
             alike = (
                 f"SELECT max(id), 1 FROM cases WHERE signature = ? AND {here} GROUP BY schema, pattern {last}"
             )
-            typed = f"SELECT id, signature = ? FROM cases WHERE wording = ? AND {here} {last}"
+            worded = f"FROM cases WHERE wording = ? AND {here}"
+            typed = f"SELECT max(id), signature = ? {worded} {_SAME_VERDICT} {last}"
             found = dict(db.execute(alike, [shape.signature]))
             found.update(db.execute(typed, [shape.signature, shape.wording]))
             return [(case, bool(found[case.id])) for case in _select(db, f"cases.id IN {_listed(found)}")]
@@ -179,6 +168,26 @@ class _Damaged(sqlite3.DatabaseError):
 def _check(db: sqlite3.Connection) -> None:
     if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
         raise _Damaged
+
+
+def _insert(db: sqlite3.Connection, case: Case, shape: Shape) -> int | None:
+    columns = json.dumps(case.columns, sort_keys=True)
+    db.execute("INSERT OR IGNORE INTO schemas (columns) VALUES (?)", [columns])
+    row = {
+        "schema": db.execute("SELECT id FROM schemas WHERE columns = ?", [columns]).fetchone()[0],
+        "day": case.recorded.date().isoformat(),
+        "verdict": case.verdict,
+        "has_choices": bool(case.choices),
+        "wording": shape.wording,
+        "signature": shape.signature,
+        "pattern": _pattern(case, shape),
+        "reading": digest([case.plan, case.follows]),
+        "body": case.model_dump_json(exclude={"id", "columns"}, exclude_none=True),
+    }
+    same = " AND ".join(f"{name} = :{name}" for name in ("wording", "schema", "reading", "day"))
+    kept = "has_choices AND NOT :has_choices AND :verdict IN ('right', 'confirmed')"
+    db.execute(f"DELETE FROM cases WHERE {same} AND NOT ({kept})", row)
+    return db.execute(f"INSERT INTO cases ({', '.join(row)}) VALUES (:{', :'.join(row)})", row).lastrowid
 
 
 def _pattern(case: Case, shape: Shape) -> str:
