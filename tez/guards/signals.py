@@ -19,8 +19,9 @@ def signals_of(proposal: Proposal, evidence: Evidence) -> Signals:
         "log_odds": math.log(support / (1 - support)),
         "log_probability": math.log(max(proposal.probability, _LEAST)),
     }
-    for group in (_of_columns, _of_values, _of_words, _of_shape) if evidence.links else ():
-        signals |= group(evidence, evidence.links)
+    if evidence.links:
+        for group in (_of_columns, _of_values, _of_words, _of_shape):
+            signals |= group(evidence, evidence.links)
     return signals
 
 
@@ -96,6 +97,12 @@ def _of_words(evidence: Evidence, links: Links) -> Signals:
 def _of_shape(evidence: Evidence, links: Links) -> Signals:
     nodes = list(s.walk(evidence.plan))
     return {
+        "x_guessed_time": len(timed := {c.name for c in evidence.table.columns if c.role in ("date", "year")})
+        > 1
+        and bool(
+            timed
+            & evidence.columns - {m.column for m in links.mentions} - set(s.columns_used(evidence.previous))
+        ),
         "x_arithmetic": any(isinstance(node, x.Arithmetic) for node in nodes),
         "x_distinct": any(
             isinstance(node, x.Measure) and node.aggregate == "count_distinct" for node in nodes

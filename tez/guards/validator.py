@@ -39,6 +39,10 @@ def hold_empty_result(evidence: Evidence) -> Reasons:
     is_exact &= not any(
         literal.multiplied or literal.percent or literal.period for literal in evidence.used_literals
     )
+    roles = evidence.table.column_roles
+    is_exact &= all(
+        roles.get(str(test.column)) not in ("code", "identifier") for test in evidence.comparisons
+    )
     if found_nothing(evidence) and not is_exact:
         yield _reason("empty_result")
 
@@ -49,7 +53,10 @@ def hold_idle_filter(evidence: Evidence) -> Reasons:
         if not isinstance(test, x.Comparison) or test.op in ("=", "not_empty"):
             continue
         is_of_time = any(isinstance(value, Period) for value in test.scalars)
-        if not is_of_time and 1 < evidence.outcome.step_rows[index] == _rows_entering(evidence, index):
+        lists_groups = test.op == "in" and test.column in evidence.group_keys  # "for men and for women"
+        if not (is_of_time or lists_groups) and 1 < evidence.outcome.step_rows[index] == _rows_entering(
+            evidence, index
+        ):
             yield _reason(
                 "filter_kept_all",
                 column=next(iter(s.columns_used(test) or s.columns_used(evidence.plan)), ""),

@@ -1,8 +1,9 @@
-"""Single words that hold a number or a period: twice, weekend, 1990s, пятизвездочный."""
+"""Single words that say several things: twice, weekend, 1990s, пятизвездочный, студентка."""
 
 import re
 
 from tez.language.data import settings
+from tez.language.roots import names_a_woman
 from tez.language.tokens import Token
 
 _BOUNDS = ("under", "over")
@@ -17,6 +18,8 @@ def spelled_out(token: Token, previous: Token | None, context: frozenset[str]) -
         if bound or (previous and previous.gloss in _BOUNDS):
             return f"{bound} {start}"
         return f"between {start} and {start + 9}"
+    if token.senses and "female" in context and "female" not in token.senses and names_a_woman(token.text):
+        return f"female {token.gloss}"
     if token.kind != "word" or not token.senses or token.senses[0] in context:
         return None
     sense = token.senses[0]

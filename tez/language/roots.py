@@ -5,7 +5,8 @@ from functools import cache
 
 from tez.language.data import settings
 from tez.language.lexicon import Entry, lexicon
-from tez.language.russian import word_classes
+from tez.language.russian import is_common_word, russian_forms, word_classes
+from tez.language.script import CYRILLIC
 
 _SHORTEST_ROOT = 5
 _SHORTEST_PREFIXED_ROOT = 6
@@ -34,6 +35,12 @@ def _masculine(lemma: str) -> list[Entry]:
     swaps = settings("ru/endings")["feminine"] if "woman" in word_classes(lemma) else []
     words = (lemma.removesuffix(hers) + his for hers, his in swaps if lemma.endswith(hers))
     return next(filter(None, (_listed(word) for word in words if len(word) >= _SHORTEST_ROOT)), [])
+
+
+def names_a_woman(word: str) -> bool:
+    """Whether it is the feminine of a word for a person: студентка, певица."""
+    is_russian = bool(CYRILLIC.search(word)) and word.isalpha() and is_common_word(word)
+    return is_russian and any(_masculine(form.stem) for form in russian_forms(word)[1:2])
 
 
 def _compound(lemma: str) -> list[Entry]:

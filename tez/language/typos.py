@@ -120,7 +120,8 @@ def mend(word: str, tongue: Tongue, context: frozenset[str]) -> str | None:
                 continue
             if best.entry.use == "negation" and len(best.form.stem) < _SAFE_TO_SWAP:
                 continue  # too grave a meaning to guess from so few letters
-            if not (doubtful or slips > 1) or ((in_table or is_grammar) and len(spelling) > _SHORTEST):
+            is_telling = len(spelling) > _SHORTEST or sorted(spelling) == sorted(key)
+            if not (doubtful or slips > 1) or ((in_table or is_grammar) and is_telling):
                 candidates.append(((slips, not in_table, not is_grammar), spelling, best))
     if not candidates:
         return None

@@ -8,6 +8,7 @@ from tez.language import Language, language_of_headers, read_header, read_label
 from tez.link.knowledge import implied_measures
 from tez.plan.spelling import quote_column
 from tez.table import Column, NamedBands, NamedMeasure, Table
+from tez.table.schema import Role
 
 _MAX_GLOSS_WORDS = 6
 
@@ -60,7 +61,8 @@ def fields_of(table: Table) -> list[Field]:
     taken = {field.name for field in fields}
     for measure in table.glossary.measures or list(_implied(fields)):
         if measure.words and measure.words[0] not in taken:
-            fields.append(Field(Column(measure.words[0], "number", "amount", 0), measure.words, measure))
+            role: Role = "rate" if measure.is_total else "amount"  # a total is not added up again
+            fields.append(Field(Column(measure.words[0], "number", role, 0), measure.words, measure))
     for bands in table.glossary.bands:
         if bands.words and bands.words[0] not in taken:
             fields.append(Field(Column(bands.words[0], "text", "category", 0), bands.words, bands))

@@ -50,6 +50,10 @@ def listed(subject: str) -> list[str]:
     return list(_data()[subject])
 
 
+def listed_pairs(subject: str) -> dict[str, str]:
+    return dict(_data()[subject])
+
+
 def implied_measures() -> list[dict[str, Any]]:
     return list(_data()["implied"])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tez.link.meanings import Slot
 
-_SCATTERED = 0.87
+_SCATTERED, _PART_OF_PHRASE = 0.87, 0.78
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +84,8 @@ def _gather[Owner](
     together = all(question[place].token in tokens for place in range(min(places), max(places)))
     found = sum(slots[position].weight * hits[position][place] for position, place in chosen.items())
     score = found / sum(slot.weight for slot in slots) * (1.0 if together else _SCATTERED)
+    if any(slot.token in tokens and place not in places for place, slot in enumerate(question)):
+        score *= _PART_OF_PHRASE  # the area of "living area"
     span = slots[min(chosen)].start, slots[max(chosen)].end
     return Match(
         owner, tokens, round(score, 3), len(chosen) == len(slots), together, span, hits[first][anchor]

@@ -63,7 +63,8 @@ class Linker:
         values = [
             match
             for match in values
-            if not is_stray(match, names, tokens, self.table) and not is_outdone_by_columns(match, names)
+            if not is_stray(match, names, tokens, self.table)
+            and not is_outdone_by_columns(match, names, self.table)
         ]
         whole = [match for match in values if match.complete and match.score >= SURE]
         names += self._scattered_names(slots, names, whole)

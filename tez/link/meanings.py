@@ -9,12 +9,13 @@ from tez.language import read_header, read_label, skeleton, synonyms
 from tez.language.data import settings
 from tez.language.english import english_forms, everyday_words, sounds
 from tez.language.tokens import Language, Token
-from tez.link.knowledge import listed, unit_of
+from tez.link.knowledge import bound_words, listed, listed_pairs, unit_of
 from tez.link.links import is_negation
 
 LATER_SENSE, SYNONYM, PART_OF_SENSE, SAME_ROOT, BY_EAR = 0.93, 0.8, 0.62, 0.82, 0.95
 OPERATOR_WEIGHT, ASIDE_WEIGHT, UNIT_WEIGHT, OPERATOR_AS_NAME = 0.4, 0.25, 0.1, 0.74
 _ROOT_LENGTH = 6
+_ASIDE = re.compile(r"(?:,[^,]*|\([^()]*\))$")
 _PARTING = {",", "and", "or", "but"}
 _LATER_VOWELS = re.compile(r"(?<=.)[aeiou]")
 _WORD = re.compile(r"[^\W_]+(?:['‘’ʻʼ`][^\W_]+)*")
@@ -40,24 +41,27 @@ def header_slots(label: str, language: Language | None, names_things: bool) -> l
     tokens = read_header(label, language)
     slots = _label_slots(tokens)
     unsaid = listed("unsaid") + (listed("naming") if names_things else [])
-    has_subject = any(
-        each.kind == "word" and each.use == "content" and each.gloss not in unsaid for each in tokens
-    )
+    has_subject = any(t.kind == "word" and t.use == "content" and t.gloss not in unsaid for t in tokens)
+    aside = found.start() if (found := _ASIDE.search(label)) else len(label)
     for place, slot in enumerate(slots):
         token = tokens[slot.token]
         if token.kind == "number" and len(token.key) == 4:
             slots[place] = replace(slot, weight=1.0, roams=True)
         elif not place and _opens_a_count(tokens):
             slots[place] = replace(slot, weight=UNIT_WEIGHT)  # "children" is all of num_children
-        elif (
-            place and (unit_of(token) or len(token.key) == 1) and len(token.key) < 4 and token.kind == "word"
-        ) or (place and token.kind == "number" and slots[place - 1].weight == UNIT_WEIGHT):
+        elif place and _is_of_unit(token, slots[place - 1], aside):
             slots[place] = replace(slot, weight=UNIT_WEIGHT)
         elif token.gloss in unsaid and has_subject:
             slots[place] = replace(slot, weight=ASIDE_WEIGHT)
         elif token.gloss == "sum" and "amount" in token.senses:
             slots[place] = replace(slot, weight=1.0)  # "loans" is not yet their amount
     return _with_codes_whole(slots, tokens)
+
+
+def _is_of_unit(token: Token, before: Slot, aside: int) -> bool:
+    if token.kind == "number":
+        return before.weight == UNIT_WEIGHT
+    return token.start >= aside or len(token.key) == 1 or (len(token.key) < 4 and bool(unit_of(token)))
 
 
 def _with_codes_whole(slots: list[Slot], tokens: Sequence[Token]) -> list[Slot]:
@@ -176,6 +180,10 @@ def _as_name(operator: Token) -> dict[str, float]:
         adjective in forms for forms in settings("en/forms")["degrees"].values()
     )
     hints = dict.fromkeys(synonyms(adjective) if is_graded and operator.kind == "word" else (), PART_OF_SENSE)
+    if any(operator.gloss in bound_words(side) for side in ("above", "below")):
+        senses = senses[:1]  # "close above 600" is not about the column High
+    if extreme := listed_pairs("extremes").get(operator.gloss):
+        hints[extreme] = PART_OF_SENSE
     return hints | dict.fromkeys(senses, OPERATOR_AS_NAME) | {f"={skeleton(operator.key)}": 1.0}
 
 
@@ -228,7 +236,7 @@ def _add(meanings: dict[str, float], word: str, strength: float, widen: bool) ->
         _add(meanings, lemma.stem, strength, widen)
     if widen:
         found = dict.fromkeys(synonyms(word), strength * SYNONYM) | found
-    if len(word) >= _ROOT_LENGTH and " " not in word:
+    if len(word) >= _ROOT_LENGTH and " " not in word and word not in listed("rootless"):
         found[f"~{word[:_ROOT_LENGTH]}"] = strength * SAME_ROOT
     for meaning, sureness in found.items():
         meanings[meaning] = max(sureness, meanings.get(meaning, 0.0))

@@ -1,13 +1,14 @@
 """Settles which of the matches that claim the same words are worth proposing."""
 
 from collections import defaultdict
+from decimal import Decimal
 
 from tez.language import read_label
 from tez.language.tokens import Token
 from tez.link.knowledge import searches_text
 from tez.link.labels import Match
 from tez.link.links import SURE, Literal, Mention, is_negation, looks_like_name
-from tez.link.units import column_units
+from tez.link.units import column_units, spans
 from tez.link.values import FEW_VALUES, TYPED_EXACTLY, Owner
 from tez.plan.expressions import Comparison
 from tez.table import Table, Term
@@ -16,6 +17,7 @@ from tez.table.units import currency_named, scale_of
 
 _MAX_COLUMNS_A_WORD = 4
 _MAX_VALUES_A_NAME = 3
+_SOME_YEARS = Decimal(10)
 _LONG_NUMBER = 4  # digits
 _WEAKEST, _DOUBTFUL, _DIRECT = 0.2, 0.3, 0.9
 _MANY_NAMES, _FREE_TEXT = 40, 150  # different values
@@ -38,6 +40,8 @@ def is_stray(value: Match[Owner], names: list[Match[str]], tokens: tuple[Token, 
         return True
     if column.distinct > 3 and any(index in n.tokens and n.sureness > value.sureness + 0.05 for n in own):
         return True  # "accidents" names the column of their kinds, not the kind "collision"
+    if column.distinct > FEW_VALUES and any(index in name.tokens and name.score >= SURE for name in own):
+        return True
     if word.use != "content":
         # "Average" is the class "medium" only beside the word for that column.
         return not any(n.score >= SURE and {index - 1, index + 1} & n.tokens for n in own)
@@ -68,27 +72,32 @@ def is_length_of_time(
     if index and tokens[index - 1].kind == "number" and not tokens[index - 1].period:
         return not tokens[index - 1].ordinal
     after = next((at for at in range(index + 1, len(tokens)) if tokens[at].use != "function"), None)
-    return any(
-        after in other.tokens
-        and table.column_roles.get(other.owner) in ("amount", "rate")
-        and tokens[index].gloss == "years"
-        and "months" in column_units(table.column(other.owner))
+    measured = [
+        table.column(other.owner)
         for other in names
-    )
+        if after in other.tokens and table.column_roles.get(other.owner) in ("amount", "rate")
+    ]
+    if index + 1 < len(tokens) and tokens[index + 1].gloss == "of":
+        return any(spans(column, _SOME_YEARS) for column in measured)
+    return tokens[index].gloss == "years" and any("months" in column_units(column) for column in measured)
 
 
-def is_outdone_by_columns(value: Match[Owner], names: list[Match[str]]) -> bool:
+def is_outdone_by_columns(value: Match[Owner], names: list[Match[str]], table: Table) -> bool:
     """In "each bank's capital" the words name two columns, not the value "Capital Bank"."""
     if value.score > 1:
         return False
     rivals = [name for name in names if name.complete and name.tokens <= value.tokens]
     if len(value.tokens) == 1:
         others = [name for name in names if name.tokens == value.tokens and name.owner != value.owner[0]]
+        # Where the rows are workers, "worker" is not the category "manual worker".
+        things = () if isinstance(value.owner[1], Term) else ("identifier", "name", "category")
         return any(name.score > value.score + 0.1 for name in rivals) or any(
-            name.sureness > value.sureness + 0.05 for name in others
+            name.sureness > value.sureness + 0.05
+            or (name.score >= value.score and table.column_roles.get(name.owner) in things)
+            for name in others
         )
     return {
-        index for name in rivals if name.score > 0.9 and name.tokens != value.tokens for index in name.tokens
+        index for name in rivals if name.score > 0.75 and name.tokens != value.tokens for index in name.tokens
     } == value.tokens
 
 
@@ -104,6 +113,8 @@ def best_mentions(matches: list[Match[str]]) -> list[Mention]:
         if other.tokens == match.tokens:
             if other.owner == match.owner:
                 return other.score > match.score
+            if other.score >= max(match.score, _DIRECT) and other.sureness > match.sureness + 0.05:
+                return True  # the word's first sense against a rarer one
             return other.score > match.score + 0.15 and other.sureness > match.sureness - 0.1
         if other.tokens > match.tokens:
             return other.score >= min(SURE, match.score) or other.owner == match.owner

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from tez.language import language_of_headers, read_header, read_label, skeleton
+from tez.language.english import is_everyday, sounds
 from tez.language.tokens import Token
 from tez.link.fields import Field
 from tez.link.knowledge import code_names, opposites
@@ -71,13 +72,34 @@ class ValueIndex:
         return [name for name, values in self._texts.items() if text.lower() in values]
 
     def matches(self, tokens: tuple[Token, ...], slots: Sequence[Slot]) -> list[Match[Owner]]:
-        found = list(self._spelled_alike(tokens))
+        found = [*self._spelled_alike(tokens), *self._terms_in_phrases(tokens)]
         for match in self.labels.matches(slots):
             is_term = isinstance(match.owner[1], Term)
             if (match.complete or (match.together and not is_term)) and _is_credible(match, tokens):
                 found.append(match)
         named = {index for match in found if match.complete for index in match.tokens}
+        found += self._heard(tokens, named)
+        named = {index for match in found if match.complete for index in match.tokens}
         return found + list(self._misspelt(tokens, named))
+
+    def _terms_in_phrases(self, tokens: tuple[Token, ...]) -> Iterator[Match[Owner]]:
+        """A taught word keeps its meaning where the lexicon reads it together with the next."""
+        for index, token in enumerate(tokens):
+            first, *rest = token.key.split() or [""]
+            for owner in self._spellings.get(skeleton(first), ()) if rest and token.use == "content" else ():
+                if isinstance(owner[1], Term):
+                    yield Match(owner, frozenset([index]), 1.0, True, True, (0, 0))
+
+    def _heard(self, tokens: tuple[Token, ...], named: set[int]) -> Iterator[Match[Owner]]:
+        """An English name that the table spells by ear: Wright as Райт."""
+        for index, token in enumerate(tokens):
+            if index in named or len(token.key) < 5 or not token.text.isascii() or is_everyday(token.key):
+                continue
+            for sound in map(skeleton, sounds(token.key)):
+                close = process.extractOne(sound, self._spellings.keys(), scorer=fuzz.ratio, score_cutoff=85)
+                for owner in self._spellings[close[0]] if close else ():
+                    if not str(owner[1]).isascii() and isinstance(owner[1], str):
+                        yield Match(owner, frozenset([index]), MENDED, True, True, (0, 0))
 
     def _spelled_alike(self, tokens: tuple[Token, ...]) -> Iterator[Match[Owner]]:
         for span, spelling in _spellings(tokens):

@@ -87,7 +87,7 @@ def read_words(words: Sequence[str], handles: Handles) -> s.Plan | s.AskBack:
             column, operator = field.name, ""
             if (
                 isinstance(field.definition, NamedMeasure)
-                and _is_total(field.definition)
+                and field.definition.is_total
                 and text[-1] in _AGGREGATES
             ):
                 text.pop()
@@ -117,10 +117,6 @@ def read_words(words: Sequence[str], handles: Handles) -> s.Plan | s.AskBack:
 
 def _is_time(name: str, handles: Handles) -> bool:
     return any(f.name == name and f.column.role in ("date", "year", "month") for f in handles.fields.values())
-
-
-def _is_total(measure: NamedMeasure) -> bool:
-    return any(isinstance(node, x.Measure) for node in s.walk(measure.expression))
 
 
 def _field_text(name: str, definition: NamedMeasure | NamedBands | None) -> str:

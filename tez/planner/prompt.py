@@ -130,6 +130,8 @@ def _numbered_columns(index: int, links: Links) -> list[str]:
         token.ordinal and token.text[0].isdigit() and beside not in links.linked_tokens
     )  # 13-raqamli ishchi
     named = {each.column for each in links.mentions if beside in each.tokens}
+    if named and not token.ordinal:  # фирмы 4 сектора
+        named |= {each.column for each in links.mentions if index + 1 in each.tokens}
     return [
         field.name
         for field in links.fields

@@ -16,7 +16,8 @@ from pydantic import (
 )
 
 from tez.errors import TezError
-from tez.plan.expressions import Bands, Expression, Number
+from tez.plan.expressions import Bands, Expression, Measure, Number
+from tez.plan.steps import walk
 from tez.table.schema import Role
 lazy from tez.plan.notation import parse_formula
 
@@ -55,6 +56,11 @@ class NamedMeasure(_Entry):
     @property
     def expression(self) -> Expression:
         return parse_formula(self.formula)
+
+    @property
+    def is_total(self) -> bool:
+        """As against a figure for each row."""
+        return any(isinstance(node, Measure) for node in walk(self.expression))
 
     @property
     def columns(self) -> set[str]:

@@ -153,7 +153,7 @@ def _label_role(profile: Profile, headers: Sequence[str], is_explained: bool) ->
         and not _within(profile, -YEARS[1], YEARS[0])
     ):
         return "year"
-    if any(word_list("roles", "month").is_all_of(header) for header in headers) and _within(profile, 1, 12):
+    if any(map(_names_month, headers)) and _within(profile, 1, 12):
         return "month"
     if _says("amount", headers[:1]) or _says("rate", headers[:1]) or _says("average", headers[:1]):
         return None
@@ -173,6 +173,13 @@ def _label_role(profile: Profile, headers: Sequence[str], is_explained: bool) ->
     if is_few and (is_explained or (is_category and _within(profile, -9, 999))):
         return "code"
     return None
+
+
+def _names_month(header: str) -> bool:
+    return word_list("roles", "month").is_all_of(header) or (
+        (word_list("roles", "month_first").starts(header) or word_list("roles", "month_last").ends(header))
+        and not (_says("span", (header,)) or _says("per", (header,)))
+    )
 
 
 def _is_round(profile: Profile) -> bool:
