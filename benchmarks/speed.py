@@ -7,6 +7,7 @@ Tez and of the baseline, stock SmolLM2-1.7B-Instruct at Q4_K_M writing SQL.
 """
 
 import argparse
+import compileall
 import csv
 import math
 import os
@@ -182,6 +183,7 @@ def among_cases(folder: Path, model: str | None) -> dict[str, tuple[list[float],
 
 def cold(arguments: Sequence[str], runs: int) -> float:
     """The median of new processes. A first one builds the model and fills the disk cache, uncounted."""
+    compileall.compile_dir(Path(tez.__file__).parent, quiet=1)  # as installing it does
     seconds = []
     for _ in range(runs + 1):
         started = time.perf_counter()

@@ -36,6 +36,7 @@ REWORDINGS = {
     "uz_latin": "iltimos, menga {}",
     "uz_cyrillic": "илтимос, менга {}",
 }
+HELPED = ("taught", "confirmed", "confirmed among further readings", "confirmed after a wrong answer")
 _DIGITS = re.compile(r"\d+")
 _SQL_NUMBER = re.compile(r"(?<![\w.'-])\d+(?:\.\d+)?(?![\w.'-])")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
@@ -75,7 +76,7 @@ def explained(links: Links) -> set[str]:
 
 
 def help_tez(session: tez.Session, case: Case, known: dict[Lesson, Linker], judge: Judge) -> str:
-    """Teaches each word of the question that Tez lacks, then confirms the right reading if one is offered."""
+    """Teaches each word that Tez lacks, then confirms the right reading, after rejecting wrong ones once."""
     tutor, reply = Tutor(session), ask_alone(session, case)
     for lesson, linker in known.items():
         if reply.status != "answer" and explained(linker.link(case.text)) - explained(
@@ -83,13 +84,23 @@ def help_tez(session: tez.Session, case: Case, known: dict[Lesson, Linker], judg
         ):
             tutor.teach(lesson)
     reply = ask_alone(session, case)
-    if reply.status == "answer":
-        return "taught" if judge.is_right(reply.rows, case) else "wrong after teaching"
+    if reply.status == "answer" and judge.is_right(reply.rows, case):
+        return "taught"
+    if confirm_right_reading(tutor, reply, case, judge):
+        return "confirmed"
+    is_wrong = reply.status == "answer"
+    _ = tutor.mark(reply, right=False) if is_wrong else tutor.refuse(reply)
+    if confirm_right_reading(tutor, ask_alone(session, case), case, judge):
+        return "confirmed after a wrong answer" if is_wrong else "confirmed among further readings"
+    return "wrong after teaching" if is_wrong else "no right reading offered"
+
+
+def confirm_right_reading(tutor: Tutor, reply: tez.Reply, case: Case, judge: Judge) -> bool:
     for option in reply.options:
-        if judge.is_right(run_plan(option.plan, session.table).rows, case):
+        if judge.is_right(run_plan(option.plan, tutor.session.table).rows, case):
             tutor.confirm(reply, option, always=True)
-            return "confirmed"
-    return "no right reading offered"
+            return True
+    return False
 
 
 def reworded(case: Case, links: Links, table: Table, judge: Judge) -> tuple[Case, bool]:
@@ -164,7 +175,7 @@ def play(suite_table: SuiteTable, scratch: Path, verbose: bool) -> Counter[str]:
             other, has_other_literals = reworded(case, informed.link(case.text), bare, judge)
             was, now = judge.outcome(untaught, other), judge.outcome(session, other)
             groups = ["reworded, all held"]
-            if helped[case.id] in ("taught", "confirmed"):
+            if helped[case.id] in HELPED:
                 groups += ["reworded, helped", *["reworded, helped, other literals"] * has_other_literals]
             for group in groups:
                 counts.update([group, f"{group}: {was} before", f"{group}: {now}"])
@@ -190,7 +201,7 @@ def main(suite: Path, names: tuple[str, ...], verbose: bool) -> None:
     for table in find_tables(suite, names):
         with tempfile.TemporaryDirectory() as scratch:
             counts.update(play(table, Path(scratch), verbose))
-    lines = ("questions", "answerable but held", "taught", "confirmed", "no right reading offered")
+    lines = ("questions", "answerable but held", *HELPED, "no right reading offered")
     for name in (
         *lines,
         "wrong after teaching",

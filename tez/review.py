@@ -90,14 +90,15 @@ class Reviewer:
         suggested = suggested_plans(reply.plan, reply.reasons) if reply.plan else ()
         decoded = (proposal.plan for proposal in others)
         offered = chain(suggested, [reply.plan], decoded)
-        plans = (plan for plan in offered if isinstance(plan, Plan) and not is_barred(plan))
+        plans = (plan for plan in offered if isinstance(plan, Plan))
         options = tuple(
             Option(plan, numbered_explanation(plan, self.linker.table, reply.language))
-            for plan in islice(self._distinct(plans), _OPTIONS)
+            for plan in islice(self._distinct(plans, is_barred), _OPTIONS)
         )
         return replace(reply, options=options)
 
-    def _distinct(self, plans: Iterable[Plan]) -> Iterator[Plan]:
+    def _distinct(self, plans: Iterable[Plan], is_barred: Callable[[Plan], bool]) -> Iterator[Plan]:
+        """Another way to a barred plan's result is left out with it."""
         seen = []
         for plan in plans:
             try:
@@ -108,7 +109,7 @@ class Reviewer:
                 continue
             if (glimpse := (len(rows), rows[:20])) not in seen:
                 seen.append(glimpse)
-                yield plan
+                yield from () if is_barred(plan) else (plan,)
 
     def _asked_back(self, asked: AskBack, links: Links) -> Reason:
         if asked.ask != "missing":

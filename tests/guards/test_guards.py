@@ -209,3 +209,47 @@ def test_the_gate_holds_an_unlikely_plan_unless_it_is_switched_off(staff_file):
 
 def test_a_model_without_a_calibration_never_answers_outright(staff_file):
     assert codes(review(staff_file, "how many", "count", calibration=None)) == {"uncalibrated"}
+
+
+@pytest.fixture(scope="module")
+def book_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("book") / "book.csv"
+    path.write_text(
+        "Дата,Сезон,Работник,Валюта,Сумма кредита,Остаток (экв.),Дни просрочки\n"
+        "2024-03-01,2023,1,USD,10,900,0\n2024-09-01,2024,2,UZS,500,400,12\n"
+        "2025-02-01,2024,2,UZS,700,100,95\n2025-08-01,2025,3,USD,20,800,0\n2025-09-01,2025,1,UZS,5,5,3\n",
+        encoding="utf-8",
+    )
+    return path
+
+
+@pytest.mark.parametrize(
+    ("question", "wrong", "right", "code"),
+    [
+        ("jami nechta kredit bor", "sum [Сумма кредита]", "count", "operator_mismatch"),
+        (
+            "count in the 2024 season",
+            "where [Дата] = @2024 count",
+            "where [Сезон] = @2024 count",
+            "unused_column",
+        ),
+        (
+            "сколько с остатком от 100 до 500",
+            "where [Остаток (экв.)] <= 100 where [Остаток (экв.)] <= 500 count",
+            "where [Остаток (экв.)] between 100 500 count",
+            "unused_literal",
+        ),
+    ],
+)
+def test_a_misreading_is_held_and_the_true_reading_is_not(book_file, question, wrong, right, code):
+    assert code in codes(review(book_file, question, wrong))
+    assert review(book_file, question, right).status == "answer"
+
+
+def test_an_identifier_that_the_table_lacks_is_not_answered_with_none(book_file):
+    assert codes(review(book_file, "работник 7", "where [Работник] = 7")) == {"empty_result"}
+
+
+@pytest.mark.parametrize("column", ["Остаток (экв.)", "Дни просрочки"])
+def test_converted_amounts_and_days_add_up_across_currencies(book_file, column):
+    assert review(book_file, column, f"sum [{column}]").status == "answer"

@@ -110,6 +110,16 @@ def test_a_rejected_plan_is_neither_given_nor_offered(session, tutor, confirm):
     assert session.ask(OVER_40[0]).status == "answer"
 
 
+def test_refusing_every_reading_brings_others(session, tutor):
+    held = session.ask(IN_TOSHKENT[0])
+    assert len(tutor.refuse(held)) == len(held.options) > 1
+    session.reset()
+    again = session.ask(IN_TOSHKENT[0])
+    assert again.status != "answer"
+    assert again.options
+    assert not {option.plan for option in again.options} & {option.plan for option in held.options}
+
+
 def test_the_models_own_plan_is_held_once_rejected(clients):
     with tez.open(clients, guards=("validator", "accounting")) as session:
         Tutor(session).mark(session.ask("average age"), right=False)

@@ -1,5 +1,6 @@
 """The `tez` command. Each subcommand is a module, loaded only when it is called."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -10,6 +11,7 @@ from tez.errors import TezError
 from tez.visible import visible
 
 ANSWERED, ERROR, USAGE, HELD = 0, 1, 2, 3
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # Name: the line in `tez --help`. The module tez.cli.<name> defines `command`.
 COMMANDS = {
     "ask": "Ask a table a question; further questions are follow-ups.",
@@ -32,6 +34,8 @@ class _Commands(click.Group):
         return import_module(f"tez.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Starting up makes many lasting objects, which are not worth searching for garbage.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")

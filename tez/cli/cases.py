@@ -127,7 +127,7 @@ def confirm(file: str, question: str, choose: int | None, always: bool, **openin
 @options.table_options
 @options.model_option
 def reject(file: str, question: str, **opening: Any) -> None:
-    """Mark the answer to QUESTION wrong, so that it is not given again."""
+    """Mark the answer to QUESTION wrong, or its first reading, so that it is not given again."""
     with options.opened([file], **opening) as session:
         tutor, reply = _tutor(session), session.ask(question)
         if tutor.mark(reply, right=False) is None:

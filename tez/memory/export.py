@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import tomlkit
+lazy import tomlkit
 
 from tez.engine import run_plan
 from tez.errors import TezError

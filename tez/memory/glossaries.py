@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import tomlkit
+lazy import tomlkit
 
 from tez.errors import TezError
 from tez.language import fold

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-import tomlkit
 from rapidfuzz import process, utils
+lazy import tomlkit
 
 from tez.engine import run_plan
 from tez.engine.units import own_unit

@@ -18,7 +18,7 @@ from tez.reply import Reply
 from tez.review import answered, held
 from tez.session import Session
 
-_OTHER_DECODES = 4
+_OTHER_DECODES, _DECODES_AFTER_REFUSAL = 4, 20
 # These quote words that a question shares with its case, though perhaps in another form.
 _ABOUT_SHARED_WORDS = ("unknown_word", "unused_literal", "unused_negation")
 # These are about one result, and other literals give another.
@@ -132,7 +132,8 @@ class Recollection:
         if reply.status == "answer":
             return reply
         if not reply.options or any(self._is_rejected(option.plan) for option in reply.options):
-            others = islice(self.session.propose(self.links, self.previous), _OTHER_DECODES)
+            decodes = _DECODES_AFTER_REFUSAL if reply.options else _OTHER_DECODES
+            others = islice(self.session.propose(self.links, self.previous), decodes)
             reply = self.session.reviewer.with_options(reply, others, self._is_rejected)
         return reply if reply.options else replace(reply, status="ask")
 

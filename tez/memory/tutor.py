@@ -93,6 +93,11 @@ class Tutor:
             return self._record(reply, reply.plan, "right" if right else "wrong")
         return self._record(reply, reply.plan, "confirmed" if right else "rejected")
 
+    def refuse(self, reply: Reply) -> list[Case]:
+        """None of a held question's readings is right. Asked again, it is offered the next likeliest."""
+        recorded = (self._record(reply, option.plan, "rejected") for option in reply.options)
+        return [case for case in recorded if case]
+
     def cases(self, limit: int | None = None) -> list[Case]:
         """This table's, newest first."""
         return self._store.cases(schema_of(self.session.table), limit) if self._store else []

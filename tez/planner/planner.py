@@ -24,7 +24,7 @@ from tez.planner.vocabulary import END, PLAN_WORDS
 from tez.table import Table
 lazy from tez.planner.general.reader import ChatReader
 
-_FAINTEST_BRANCH = math.log(0.002)
+_FAINTEST_BRANCH = math.log(0.0003)
 _loading = threading.Lock()
 
 

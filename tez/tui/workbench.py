@@ -36,7 +36,7 @@ _ROOM_FOR_PANEL, _SUGGESTIONS, _PAUSE_SECONDS = 120, 3, 0.15
 _VIEWS: dict[str, View] = {"chart": "chart", "rows": "rows", "plan": "plan", "crosstab": "crosstab"}
 # What the key bar offers, most wanted first.
 _OPENING_KEYS = ("help", "command_palette", "language", "columns", "open", "quit")
-_HELD_KEYS = ("help", "command_palette", "teach", "new_topic", "undo", "columns", "quit")
+_HELD_KEYS = ("help", "command_palette", "teach", "wrong", "new_topic", "undo", "columns", "quit")
 _ANSWER_KEYS = ("help", "command_palette", "new_topic", "export", "undo", "right", "wrong", "columns", "quit")
 
 

@@ -34,10 +34,15 @@ def _has_periods_across(conversation: Conversation) -> bool:
     return any(notice.code == "unpivot_offered" for notice in conversation.session.table.notices)
 
 
+def _reads_question(conversation: Conversation) -> bool:
+    reply = conversation.turn.reply
+    return _answers_question(conversation) or bool(reply.question and reply.options)
+
+
 FLOWS = {
     "remove_step": Flow(remove_step, _has_steps),
     "right": Flow(learning.mark_right, _answers_question),
-    "wrong": Flow(learning.mark_wrong, _answers_question),
+    "wrong": Flow(learning.mark_wrong, _reads_question),
     "teach": Flow(learning.teach),
     "cases": Flow(learning.review_cases),
     "export": Flow(saving.export, _has_rows),

@@ -37,10 +37,11 @@ async def mark_right(bench: Workbench) -> None:
 
 
 async def mark_wrong(bench: Workbench) -> None:
-    """The question is then asked again, which takes the wrong result off the screen."""
+    """The answer, or every reading offered. Asking the question again takes them off the screen."""
     conversation = bench.conversation
     session, reply = conversation.session, conversation.turn.reply
-    case = await in_turn(Tutor(session).mark, reply, False)
+    tutor = Tutor(session)
+    case = await in_turn(lambda: tutor.refuse(reply) if reply.options else tutor.mark(reply, False))
     tell(bench.app, say("learn.marked_wrong" if case else "learn.not_stored"))
     bench.take_turn(lambda: conversation.ask_again(reply) if case else conversation.opening(), reply.question)
 
