@@ -147,6 +147,8 @@ def test_a_bound_takes_in_whole_bands(banded, question, bands):
         ("under 6 years", "1-3 months,3-6 months,6-12 months", 0),
         ("under 6", "1-3 years,3-6 months,6-11 months", 0),
         ("over 5", "1-5 mln,5-10 mln,100-500 thousand", 0),
+        ("over 35", "25 yoshgacha,25-35 yosh,35 yoshdan katta", 1),
+        ("under 60", "до 30,от 30 до 59,60 и старше", 2),
         ("under 65", "18-39,40-64,18-64,65+", 0),
     ],
 )

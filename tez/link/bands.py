@@ -6,15 +6,17 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from tez.language import read_label
+from tez.language import read_label, read_question
 from tez.language.tokens import Token
-from tez.link.knowledge import bound_words, unit_of
+from tez.link.knowledge import bound_words, listed, unit_of
 from tez.link.links import Literal, Mention, is_negation
 from tez.table import Column
 from tez.table.units import scale_of
 
 _NUMBER = r"(\d+(?:\.\d+)?)"
 _RANGE = re.compile(rf"([<>]?)\s*{_NUMBER}(?:k?\s*[-–]\s*{_NUMBER})?(k?)\s*(\+?)[^\d+]*")
+_SIGNS = {"above": ">", "below": "<"}
+_MOST_VALUES = 30
 _MAX_BANDS = 6  # each takes one of a question's few handles
 _FAR = Decimal("Infinity")
 
@@ -28,9 +30,11 @@ class Band(NamedTuple):
 
 def bands_of(column: Column) -> list[Band]:
     """In order. Empty unless every value is a range, all in one unit and none reaching into another."""
+    if len(column.values) > _MOST_VALUES or not all(re.search(_NUMBER, str(each)) for each in column.values):
+        return []
     bands = []
     for value in map(str, column.values):
-        if not (found := _RANGE.fullmatch(value)) or not (found[1] or found[3] or found[5]):
+        if not (found := _RANGE.fullmatch(_in_signs(value))) or not (found[1] or found[3] or found[5]):
             return []
         low, high = (Decimal(end) * (1000 if found[4] else 1) for end in (found[2], found[3] or found[2]))
         low, high = -_FAR if found[1] == "<" else low, _FAR if found[1] == ">" or found[5] else high
@@ -42,40 +46,64 @@ def bands_of(column: Column) -> list[Band]:
     return bands if len(bands) > 2 and is_ordered and len(units) < 2 and len(scales) == 1 else []
 
 
+def _in_signs(value: str) -> str:
+    """A range in words as it is written in signs: "25 yoshgacha" is <25 and "от 18 до 25" is 18-25."""
+    if (found := _RANGE.fullmatch(value)) and (found[1] or found[3] or found[5]):
+        return value
+    tokens = read_question(value).tokens
+    places = [index for index, token in enumerate(tokens) if token.number is not None]
+    numbers = [f"{tokens[index].number:f}" for index in places]
+    if any(map(is_negation, tokens)) or any(token.multiplied for token in tokens):
+        return value
+    if len(places) == 2 and _joins(tokens, *places):
+        return "-".join(numbers)
+    side = _side(tokens, places[0]) if len(places) == 1 else None
+    return _SIGNS[side] + numbers[0] if side else value
+
+
 def band_literals(
     name: str, bands: Sequence[Band], tokens: tuple[Token, ...], mentions: Sequence[Mention]
 ) -> Iterator[Literal]:
     """Only where a bound falls between two bands; no set of them answers any other."""
-    numbers = {index: token.number for index, token in enumerate(tokens) if token.number is not None}
-    for index in list(numbers):
-        if index not in numbers:
+    for span in _bounds(tokens):
+        first, last = span[0], span[-1]
+        is_key_next = any(token.gloss in listed("keying") for token in tokens[first + 1 : first + 2])
+        reach = set(range(first - 2, first + (1 if is_key_next else 3)))
+        near = {each.column for each in mentions if each.tokens & reach}
+        if (near and name not in near) or any(map(is_negation, tokens[max(first - 2, 0) : first + 4])):
             continue
-        number, span = numbers[index], {index}
-        near = {each.column for each in mentions if each.tokens & set(range(index - 2, index + 3))}
-        if (near and name not in near) or any(map(is_negation, tokens[max(index - 2, 0) : index + 4])):
-            continue
-        side, second = (
-            _side(tokens, index),
-            next((at for at in (index + 2, index + 3) if at in numbers), None),
-        )
-        is_range = second and numbers[second] > number and tokens[second - 1].gloss in bound_words("joining")
-        # "Under 25 and from 50" is the opposite of a range.
-        if second and is_range and not (index and tokens[index - 1].gloss in bound_words("below")):
-            span.add(second)
-            last = numbers.pop(second)
-            meant = [band for band in _above(bands, number) if band in _below(bands, last)]
-        elif side:
-            meant = _above(bands, number) if side == "above" else _below(bands, number)
-            if _takes_in_number(tokens, index) and not any(each.low <= number <= each.high for each in meant):
-                continue  # "35 or less" is more than 18-24 and 25-34
-            ends_a_band = number in {band.high for band in meant} - {band.low for band in bands}
-            if side == "below" and ends_a_band and not _takes_in_number(tokens, index):
-                continue  # and "under 34" is less
+        low, high = (tokens[index].number or Decimal(0) for index in (first, last))
+        if first == last:
+            meant = _beyond(bands, low, _side(tokens, first), _takes_in_number(tokens, first))
         else:
-            continue
-        units = {band.unit for band in bands} | {unit_of(token) for token in tokens[max(span) + 1 :][:1]}
-        if 1 < len(meant) <= _MAX_BANDS and len(units - {None}) < 2:
+            meant = [band for band in _above(bands, low) if band in _below(bands, high)]
+        units = {band.unit for band in bands} | {unit_of(token) for token in tokens[last + 1 :][:1]}
+        if len(meant) <= _MAX_BANDS and len(units - {None}) < 2:
             yield from (Literal("value", frozenset(span), values={name: (band.value,)}) for band in meant)
+
+
+def _bounds(tokens: tuple[Token, ...]) -> Iterator[tuple[int, ...]]:
+    """The place of each number, or of the two that make a range."""
+    places = [index for index, token in enumerate(tokens) if token.number is not None]
+    while places:
+        first = places.pop(0)
+        yield (first, places.pop(0)) if places and _joins(tokens, first, places[0]) else (first,)
+
+
+def _joins(tokens: tuple[Token, ...], first: int, second: int) -> bool:
+    if second > first + 3 or (tokens[second].number or 0) <= (tokens[first].number or 0):
+        return False
+    if first and tokens[first - 1].gloss in bound_words("below"):
+        return False  # "under 25 and from 50" is the opposite of a range
+    return not {tokens[second - 1].gloss, *tokens[second - 1].endings}.isdisjoint(bound_words("joining"))
+
+
+def _beyond(bands: Sequence[Band], number: Decimal, side: str | None, is_inclusive: bool) -> list[Band]:
+    meant = _above(bands, number) if side == "above" else _below(bands, number) if side else []
+    if is_inclusive:  # "35 or less" is more than 18-24 and 25-34
+        return meant if any(band.low <= number <= band.high for band in meant) else []
+    ends_a_band = number in {band.high for band in meant} - {band.low for band in bands}
+    return [] if side == "below" and ends_a_band else meant  # and "under 34" is less
 
 
 def is_beyond_bound(literal: Literal, tokens: tuple[Token, ...]) -> bool:
@@ -99,9 +127,9 @@ def _side(tokens: tuple[Token, ...], index: int) -> str | None:
     places = (
         place for place in (index - 1, index + 1, index + 2, index - 2, index + 3) if 0 <= place < len(tokens)
     )
-    sides = (
-        side for place in places for side in ("above", "below") if tokens[place].gloss in bound_words(side)
-    )
+    words = [tokens[place].gloss for place in places]
+    words += [ending for token in tokens[index : index + 2] for ending in token.endings]
+    sides = (side for word in words for side in _SIGNS if word in bound_words(side))
     return next(sides, None)
 
 
