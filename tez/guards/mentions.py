@@ -9,9 +9,9 @@ from tez.link.knowledge import listed, stands_as
 from tez.link.links import Mention
 from tez.plan import expressions as x
 from tez.plan import steps as s
+from tez.table.schema import QUANTITY_ROLES
 
 _KEY_ROLES = ("category", "code", "flag", "year", "month", "date")
-_QUANTITY_ROLES = ("amount", "balance", "rate")
 
 
 def _unused(mention: Mention, links: Links) -> Reason:
@@ -101,7 +101,7 @@ def hold_unused_flag(evidence: Evidence, links: Links) -> Iterator[Reason]:
 
 def hold_swapped_number(evidence: Evidence, links: Links) -> Iterator[Reason]:
     """The plan takes a column of numbers that no word names, and passes over one that is named."""
-    numbers = {field.name for field in links.fields if field.column.role in _QUANTITY_ROLES}
+    numbers = {field.name for field in links.fields if field.column.role in QUANTITY_ROLES}
     named = {mention.column for mention in links.mentions} | set(s.columns_used(evidence.previous))
     named |= {name for literal in evidence.used_literals for name in (*literal.values, *literal.terms)}
     is_formula = any(field.definition and field.name in evidence.columns for field in links.fields)

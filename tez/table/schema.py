@@ -21,6 +21,7 @@ Role = Literal[
     "code",  # a few numbers that stand for categories
     "flag",  # yes or no, in any spelling, or 0 and 1
 ]
+QUANTITY_ROLES = ("amount", "balance", "rate")
 Cell = str | int | Decimal | date
 
 MAX_LISTED_VALUES = 5000
