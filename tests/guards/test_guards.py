@@ -253,3 +253,18 @@ def test_an_identifier_that_the_table_lacks_is_not_answered_with_none(book_file)
 @pytest.mark.parametrize("column", ["Остаток (экв.)", "Дни просрочки"])
 def test_converted_amounts_and_days_add_up_across_currencies(book_file, column):
     assert review(book_file, column, f"sum [{column}]").status == "answer"
+
+
+@pytest.mark.parametrize(
+    ("question", "notation", "expected"),
+    [
+        ("sales by product type", "by [Product] sum [Sales]", {"unknown_word"}),
+        ("sales by product", "by [Product] sum [Sales]", set()),
+        ("which products are risky", "unique [Product]", {"unknown_word"}),
+        ("which products are there", "unique [Product]", set()),
+    ],
+)
+def test_every_item_is_no_answer_about_their_kinds(tmp_path, question, notation, expected):
+    path = tmp_path / "sales.csv"
+    path.write_text("Product,Sales\n" + "".join(f"P{n % 40},{n}\n" for n in range(80)), encoding="utf-8")
+    assert codes(review(path, question, notation)) == expected

@@ -49,6 +49,7 @@ def test_the_columns_that_a_question_surely_names(link, table, question, columns
     [
         ("Район,Цена|Кроуфорд,5|Сомерсет,7", "prices in crawford", {"Кроуфорд"}),
         ("Jinsi,Ball|ayol,5|erkak,7", "средний балл студенток", {"ayol"}),
+        ("is_full_time,pay|yes,5|no,7", "pay of part time staff", {"no"}),
         ("PetType,Weight|cat,5|dog,7", "weight by type", set()),
         ("Socket,Cores|AM4,4|LGA,8", "more than 4 cores", set()),
         ("Работник,Категория|1,рабочий|2,служащий|2,служащий", "how many workers", set()),

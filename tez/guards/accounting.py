@@ -10,6 +10,7 @@ from tez.guards.mentions import (
     hold_swapped_number,
     hold_uncounted_kinds,
     hold_unknown_key,
+    hold_unknown_kind,
     hold_unused_flag,
     hold_unused_key,
 )
@@ -159,6 +160,7 @@ RULES = (
     hold_unused_negation,
     hold_unused_key,
     hold_unknown_key,
+    hold_unknown_kind,
     hold_uncounted_kinds,
     hold_summed_rows,
     hold_unused_flag,

@@ -9,6 +9,7 @@ from tez.link.knowledge import listed, stands_as
 from tez.link.links import Mention
 from tez.plan import expressions as x
 from tez.plan import steps as s
+from tez.table.roles import MAX_CODES
 from tez.table.schema import QUANTITY_ROLES
 
 _KEY_ROLES = ("category", "code", "flag", "year", "month", "date")
@@ -121,3 +122,20 @@ def hold_unknown_key(evidence: Evidence, links: Links) -> Iterator[Reason]:
         token = links.phrase.tokens[index]
         if token.gloss not in listed("wholes") and stands_as("breakdown", links.phrase, frozenset([index])):
             yield Reason("unknown_word", {"words": token.text, "nearest": ""}, "accounting")
+
+
+def hold_unknown_kind(evidence: Evidence, links: Links) -> Iterator[Reason]:
+    """A row for each product answers neither "by product category" nor "which products are risky"."""
+    tokens = links.phrase.tokens
+    many = {column.name for column in evidence.table.columns if column.distinct > MAX_CODES}
+    keys = [
+        each.tokens for each in links.mentions if each.column in many and each.column in evidence.group_keys
+    ]
+    only_lists = all(isinstance(step, s.Select) for step in evidence.plan.steps)
+    for index in evidence.unlinked_words:
+        senses = {*tokens[index].senses[:1]}
+        is_beside_key = any({index - 1, index + 1} & key for key in keys)
+        if (is_beside_key and senses & set(listed("kinds"))) or (
+            only_lists and senses & set(listed("judging"))
+        ):
+            yield Reason("unknown_word", {"words": tokens[index].text, "nearest": ""}, "accounting")

@@ -62,10 +62,11 @@ def bound_words(kind: str) -> list[str]:
     return list(_data()["bounds"][kind])
 
 
-def opposites(flag: Token) -> list[str]:
+def opposites(flag: Sequence[Token]) -> list[str]:
     """The words for the rows where a yes-or-no column of this name says no."""
-    found = (_data()["opposites"].get(sense) for sense in (flag.gloss, *flag.senses[:1]))
-    return str(next(filter(None, found), "")).split()
+    names = (" ".join(token.gloss for token in flag), *(flag[0].senses[:1] if len(flag) == 1 else ()))
+    found = next(filter(None, map(_data()["opposites"].get, names)), "")
+    return [word.replace("_", " ") for word in found.split()]
 
 
 def code_names(header: Iterable[Token], values: Sequence[str]) -> dict[str, str]:

@@ -152,10 +152,13 @@ def value_literals(
     literals = []
     for span, found in by_span.items():
         if span in whole:
-            beaten = any(span < other and score >= min(SURE, whole[span]) for other, score in whole.items())
+            enough = _DIRECT if whole[span] >= TYPED_EXACTLY else min(SURE, whole[span])
+            beaten = any(span < other and score >= enough for other, score in whole.items())
             beaten |= whole[span] < SURE and any(
                 span & o and score > whole[span] for o, score in whole.items()
             )
+            # "Airlines from USA" has the value USA as typed, and American Airlines only loosely.
+            beaten |= whole[span] < _DIRECT and any(o < span and whole[o] >= TYPED_EXACTLY for o in whole)
             if not beaten and not any(span < other for other in named):
                 literals.append(_whole_value(span, [m for m in found if m.complete], whole[span]))
         elif not any(span < other for other in by_span) and not span <= mentioned:

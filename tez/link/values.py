@@ -142,10 +142,10 @@ def implied_terms(fields: Iterable[Field], taken: set[str]) -> Iterator[Term]:
     for field in fields:
         tokens = read_header(field.labels[0], field.language)
         named = [token for token in tokens if token.use != "function"]
-        if not field.column.flag or len(named) != 1 or is_negation(named[0]):
+        if not field.column.flag or not named or is_negation(named[0]):
             continue
         # A word that is read as a negation would be negated twice.
-        words = [word for word in opposites(named[0]) if not any(map(is_negation, read_label(word, "en")))]
+        words = [word for word in opposites(named) if not any(map(is_negation, read_label(word, "en")))]
         if words and taken.isdisjoint(words) and isinstance(no := field.column.flag[0], int | str):
             yield Term(words=tuple(words), column=field.name, value=no)
 
