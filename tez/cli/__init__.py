@@ -1,5 +1,6 @@
 """The `tez` command. Each subcommand is a module, loaded only when it is called."""
 
+import atexit
 import gc
 import io
 import sys
@@ -36,6 +37,7 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # Starting up makes many lasting objects, which are not worth searching for garbage.
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # least of all on the way out
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")
