@@ -268,3 +268,9 @@ def test_every_item_is_no_answer_about_their_kinds(tmp_path, question, notation,
     path = tmp_path / "sales.csv"
     path.write_text("Product,Sales\n" + "".join(f"P{n % 40},{n}\n" for n in range(80)), encoding="utf-8")
     assert codes(review(path, question, notation)) == expected
+
+
+def test_a_header_that_may_be_a_count_or_money_is_not_added_across_currencies(tmp_path):
+    path = tmp_path / "loans.csv"
+    path.write_text("Kredit miqdori,Valyuta\n500,USD\n7000,UZS\n900,USD\n", encoding="utf-8")
+    assert codes(review(path, "jami kredit miqdori", "sum [Kredit miqdori]")) == {"mixed_currencies"}

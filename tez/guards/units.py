@@ -9,7 +9,7 @@ from tez.link import Links
 from tez.link.knowledge import listed
 from tez.link.units import column_units
 from tez.plan import steps as s
-from tez.table.roles import is_converted, may_be_money
+from tez.table.roles import is_converted, measures_time
 from tez.table.units import currency_named, scale_of
 
 _SIGNS = "$€£₽"
@@ -23,7 +23,7 @@ def hold_mixed_currencies(evidence: Evidence) -> Iterator[Reason]:
             currency
             and column.role in ("amount", "balance")
             and says_only_scale
-            and may_be_money(column.name)
+            and not measures_time(column.name)
             and not is_converted(column.name)
             and mixes(evidence, index, measure, currency)
         ):
