@@ -12,6 +12,7 @@ from tez.explain import format_cell
 from tez.export.text import json_pieces
 from tez.memory import unexplained_codes
 from tez.table import Cell, Column, Glossary, Table
+from tez.table.schema import QUANTITY_ROLES
 
 _LISTED_VALUES = 6
 
@@ -68,7 +69,7 @@ def _print_description(table: Table) -> None:
 
 def _values(column: Column) -> str:
     def spelled(cell: Cell | None) -> str:
-        return format_cell(cell, "en") if column.role in ("amount", "balance", "rate") else str(cell)
+        return format_cell(cell, "en") if column.role in QUANTITY_ROLES else str(cell)
 
     if column.values:
         more = ", …" if len(column.values) > _LISTED_VALUES else ""

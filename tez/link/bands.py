@@ -34,7 +34,7 @@ def bands_of(column: Column) -> list[Band]:
         return []
     bands = []
     for value in map(str, column.values):
-        if not (found := _RANGE.fullmatch(_in_signs(value))) or not (found[1] or found[3] or found[5]):
+        if not (found := _signed_range(value) or _signed_range(_in_signs(value))):
             return []
         low, high = (Decimal(end) * (1000 if found[4] else 1) for end in (found[2], found[3] or found[2]))
         low, high = -_FAR if found[1] == "<" else low, _FAR if found[1] == ">" or found[5] else high
@@ -46,10 +46,14 @@ def bands_of(column: Column) -> list[Band]:
     return bands if len(bands) > 2 and is_ordered and len(units) < 2 and len(scales) == 1 else []
 
 
+def _signed_range(value: str) -> re.Match[str] | None:
+    """Such as <25, 25-34 or 50+. A lone number is no range."""
+    found = _RANGE.fullmatch(value)
+    return found if found and (found[1] or found[3] or found[5]) else None
+
+
 def _in_signs(value: str) -> str:
     """A range in words as it is written in signs: "25 yoshgacha" is <25 and "от 18 до 25" is 18-25."""
-    if (found := _RANGE.fullmatch(value)) and (found[1] or found[3] or found[5]):
-        return value
     tokens = read_question(value).tokens
     places = [index for index, token in enumerate(tokens) if token.number is not None]
     numbers = [f"{tokens[index].number:f}" for index in places]

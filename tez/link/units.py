@@ -9,6 +9,7 @@ from tez.link.years import century_of, years_in
 from tez.plan import expressions as x
 from tez.plan import steps as s
 from tez.table import Column, Table
+from tez.table.schema import QUANTITY_ROLES
 
 _FAR_ABOVE, _ROWS_IN_A_TOTAL = 20, 50
 _YEARS = range(1800, 2101)
@@ -48,7 +49,7 @@ def spans(column: Column, number: Decimal | None) -> bool:
         return False
     if number in _YEARS and century_of(column):
         return number in years_in(column)
-    return column.role in ("amount", "balance", "rate") and low <= number <= high
+    return column.role in QUANTITY_ROLES and low <= number <= high
 
 
 def column_units(column: Column) -> dict[str, int]:

@@ -9,11 +9,12 @@ from tez.monthend.tables import name_key, same_named, scalar, title
 from tez.reading.notices import listed
 from tez.reading.text_columns import spelling_key
 from tez.table import Column, Table, quote_name
+from tez.table.schema import QUANTITY_ROLES
 from tez.table.vocabulary import word_list
 
 OTHER = "other_t"  # the copy of the right table
 _LONGEST_KEY, _MOST_COMBINED = 4, 7
-_MEASURES, _TIMES = ("amount", "balance", "rate"), ("date", "year", "month")
+_TIMES = ("date", "year", "month")
 _EVIDENT_OVERLAP = 0.5
 
 Pair = tuple[Column, Column]
@@ -106,7 +107,9 @@ class Matcher:
         if _is_named_as_counter(right):
             return not is_row_counter(right)
         is_whole = isinstance(right.maximum, int) and not right.unit
-        return bool(right.distinct) and (right.role not in _MEASURES or (is_whole and not self.is_one_to_one))
+        return bool(right.distinct) and (
+            right.role not in QUANTITY_ROLES or (is_whole and not self.is_one_to_one)
+        )
 
     def _alike_in_values(self) -> Iterator[Key]:
         """Pairs of differently named text columns that hold much the same values."""
@@ -125,7 +128,7 @@ class Matcher:
 
         def rank(key: Key) -> tuple[bool, bool]:
             roles = {column.role for pair in key for column in pair}
-            return "identifier" in roles, not roles & {*_MEASURES, *_TIMES}
+            return "identifier" in roles, not roles & {*QUANTITY_ROLES, *_TIMES}
 
         best = max(found, key=lambda key: (rank(key), found[key]))
         peers = [key for key in found if rank(key) == rank(best)]

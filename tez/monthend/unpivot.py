@@ -16,6 +16,7 @@ from tez.reading.header import unique_names
 from tez.reading.notices import about, counted, listed
 from tez.table import Column, Glossary, Notice, Table, quote_name
 from tez.table.roles import is_stock
+from tez.table.schema import QUANTITY_ROLES
 from tez.table.units import is_unit
 from tez.table.vocabulary import word_list
 
@@ -180,7 +181,7 @@ def _is_total(table: Table, column: Column, headings: Sequence[_Heading]) -> boo
 def _once_per_row(table: Table, kept: list[Column]) -> tuple[list[Column], list[Notice]]:
     """The other amounts are about to be repeated for each period."""
     amounts = [column.name for column in kept if column.role in ("amount", "balance")]
-    labels = [column.name for column in kept if column.role not in ("amount", "balance", "rate")]
+    labels = [column.name for column in kept if column.role not in QUANTITY_ROLES]
     if not amounts:
         return kept, []
     distinct = f"SELECT count(*) FROM (SELECT DISTINCT {', '.join(map(quote_name, labels))} FROM t)"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -51,7 +52,7 @@ class Table:
     def source(self) -> Path | None:
         return self._findings.source
 
-    @property
+    @cached_property
     def column_roles(self) -> dict[str, Role]:
         return {column.name: column.role for column in self.columns}
 

@@ -16,6 +16,7 @@ from tez.engine import Field
 from tez.explain import format_cell
 from tez.export.cells import tells_time
 from tez.plan.expressions import Result
+from tez.table.schema import QUANTITY_ROLES
 from tez.tui.interface import plain, say
 from tez.tui.sheet import Sheet
 from tez.visible import visible
@@ -41,8 +42,7 @@ class Shape:
         values = [
             at
             for at, field in enumerate(fields)
-            if field.kind == "number"
-            and (isinstance(field.source, Result) or field.role in ("amount", "balance", "rate"))
+            if field.kind == "number" and (isinstance(field.source, Result) or field.role in QUANTITY_ROLES)
         ]
         made = [at for at in values if isinstance(fields[at].source, Result)] or values
         keys = [at for at in range(len(fields)) if at not in made]
